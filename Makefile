@@ -1,15 +1,18 @@
 PYTHON ?= $(shell command -v python3.11 || command -v python3)
 CORPUS ?= ../shared/corpus
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt -e
 
-.PHONY: run test lint bench train measure docs
+.PHONY: run watch test lint bench train measure docs
 
 run: .venv/.run  ## Poll the portfolio, judge, build the graph and print the briefing
 	@$(BIN)/vedette run --best-effort
 
+watch: .venv/.run  ## Keep polling, on schedules
+	@$(BIN)/vedette watch
+
 test: .venv/.test  ## The tests that need nothing but Python
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -18,6 +21,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 bench: .venv/.run
+	$(BIN)/python -m benchmarks.polling
 	$(BIN)/python -m benchmarks.ingest $(CORPUS)
 
 train: .venv/.dev
@@ -41,5 +45,5 @@ docs: .venv/.run
 	@touch $@
 
 .venv/.dev: .venv/.test
-	@$(INSTALL) '.[dev,prefect]'
+	@$(INSTALL) '.[dev]'
 	@touch $@

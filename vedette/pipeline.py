@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection
@@ -13,17 +14,21 @@ from vedette.graph import open_engine
 from vedette.graph.engine import Engine
 from vedette.graph.projection import project
 from vedette.insight.judge import judge_ledger, judge_version
+from vedette.insight.relevance import is_relevant
 from vedette.ledger import Ledger, judgements, open_ledger, runs
 from vedette.ledger.evidence import judged
 from vedette.ledger.observations import Arrival, latest_observation, store
+from vedette.ledger.shelf import Shelf
 from vedette.schema.results import Progress, SourceResult, Tally, silent
 from vedette.settings import Settings
 from vedette.sources.baseline import baseline_records
 from vedette.sources.files import Selection, read_files
-from vedette.sources.polling import Round, network_is_down, open_client
-from vedette.sources.portfolio import BASELINE, IMPORT, Source, load_portfolio
+from vedette.sources.poll import Surroundings
+from vedette.sources.polling import Round, open_client, unreachable
+from vedette.sources.portfolio import BASELINE, IMPORT, load_portfolio
+from vedette.sources.source import Group, Source
 
-PARALLEL_POLLS = 16
+PARALLEL_POLLS = 64
 _JUDGED = "stage:judge"
 
 
@@ -48,14 +53,34 @@ def open_workspace(settings: Settings, progress: Progress = silent) -> Iterator[
 
 
 @contextmanager
-def polling_round(workspace: Workspace, source_ids: list[str], trigger: str) -> Iterator[Round]:
-    """One run over the named sources, or over the whole portfolio."""
-    settings = workspace.settings
-    portfolio = load_portfolio(settings)
-    sources = portfolio.select(source_ids)
-    with _run(workspace, trigger) as run_id, closing(open_client(portfolio, settings.offline)) as client:
-        no_network = not settings.offline and network_is_down(client, sources)
-        yield Round(workspace.ledger, run_id, portfolio, sources, client, no_network)
+def surroundings(workspace: Workspace, *also_configured: str) -> Iterator[Surroundings]:
+    settings, portfolio = workspace.settings, load_portfolio(workspace.settings)
+    urls = [*(source.url for source in portfolio.entries), *also_configured]
+    with closing(open_client(settings, urls)) as client:
+        yield Surroundings(settings, portfolio, client, Shelf(workspace.ledger), is_relevant)
+
+
+@contextmanager
+def polling_round(
+    workspace: Workspace,
+    source_ids: list[str],
+    trigger: str,
+    *,
+    group: Group | None = None,
+    force: bool = False,
+    since: date | None = None,
+    recheck: bool = False,
+) -> Iterator[Round]:
+    """One run over the named sources, due or not; or over those of the whole portfolio that are due."""
+    with surroundings(workspace) as around:
+        sources = around.portfolio.select(source_ids)
+        with _run(workspace, trigger) as run_id:
+            is_forced = bool(source_ids or force or since or recheck)
+            round_ = Round(replace(around, since=since, recheck=recheck), run_id, sources, is_forced, group)
+            if not workspace.settings.offline:
+                due = [source for source in sources if not round_.reason_to_wait(source)]
+                round_.unreachable.update(unreachable(around.client, due))
+            yield round_
 
 
 def poll_all(

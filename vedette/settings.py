@@ -1,5 +1,6 @@
 """Configuration, read from the environment."""
 
+import re
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -17,11 +18,35 @@ class Settings(BaseSettings):
     baseline: bool = True
     portfolio: Path | None = None
     database_url: str | None = None
+    contact: str | None = Field(default=None, pattern=r"^[!-~]+@[!-~]+$")
     arxiv_url: str | None = None
+    crossref_url: str | None = None
+    openalex_url: str | None = None
+    semanticscholar_url: str | None = None
+    openreview_url: str | None = None
+    github_key: SecretStr | None = None
+    nvd_key: SecretStr | None = None
+    openalex_key: SecretStr | None = None
+    semanticscholar_key: SecretStr | None = None
     neo4j_uri: str | None = Field(default=None, validation_alias="NEO4J_URI")
     neo4j_username: str = Field(default="neo4j", validation_alias="NEO4J_USERNAME")
     neo4j_password: SecretStr | None = Field(default=None, validation_alias="NEO4J_PASSWORD")
     neo4j_database: str | None = Field(default=None, validation_alias="NEO4J_DATABASE")
+
+    def provider_url(self, provider: str) -> str | None:
+        return getattr(self, f"{provider}_url", None)
+
+    def provider_key(self, provider: str) -> str | None:
+        key: SecretStr | None = getattr(self, f"{provider}_key", None)
+        return key.get_secret_value().strip() if key else None
+
+    @field_validator("github_key", "nvd_key", "openalex_key", "semanticscholar_key")
+    @classmethod
+    def _fit_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        """An HTTP library would refuse it with a message that quotes it."""
+        if key and not re.fullmatch(r"\s*[!-~]+\s*", key.get_secret_value()):
+            raise ValueError("a key has no spaces, line breaks or accents")
+        return key
 
     @field_validator("home", "portfolio")
     @classmethod
@@ -42,4 +67,5 @@ def load_settings() -> Settings:
     except ValidationError as error:
         problem = error.errors()[0]
         cause = problem["msg"].removeprefix("Value error, ")
+        cause = "it should be an email address" if problem["loc"] == ("contact",) else cause
         raise UsageError(f"VEDETTE_{str(problem['loc'][0]).upper()}: {cause}") from None

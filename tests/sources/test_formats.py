@@ -8,7 +8,8 @@ from tests.support.judging import parse
 from tests.support.samples import INCIDENT, advisory, arxiv_page, jsonl, page, preprint, publication, rss
 from vedette.schema.observation import Rejection
 from vedette.schema.vocabulary import Lane
-from vedette.sources.portfolio import Portfolio, Site
+from vedette.sources.portfolio import Portfolio
+from vedette.sources.source import Site
 
 TITLE = "Café agents’ flaw"
 URL = "https://blog.example/post"
@@ -59,7 +60,7 @@ def test_a_bad_line_costs_only_itself():
         ('{\n  "id": "GHSA-1",\n  "summ', "a.json", "not valid JSON at line 3"),
         ("id: X-1\naffected: [", "a.yaml", "not valid YAML"),
         ("id: X-1\naffected: " + "[" * 50_000, "a.yaml", "nest"),
-        (gzip.compress(b"{}" * 999)[:20], "a.gz", "damaged gzip"),
+        (gzip.compress(b"{}" * 999, mtime=0)[:20], "a.gz", "damaged gzip"),
         (b"%PDF-1.7 ...", "a.html", "PDF"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.md", "binary"),
         ("<?xml version='1.0'?><urlset></urlset>", "a.xml", "sitemap"),

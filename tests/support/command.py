@@ -39,8 +39,12 @@ class Vedette:
         portfolio = self.file("portfolio.toml", "".join(f"[[source]]\n{table}" for table in tables))
         self.environment["VEDETTE_PORTFOLIO"] = str(portfolio)
 
-    def poll(self, status=0):
-        return {source["id"]: source for source in self.json("run", status=status)["sources"]}
+    def poll(self, *options, status=0, **environment):
+        results = self.json("run", *options, status=status, **environment)["sources"]
+        return {source["id"]: source for source in results}
+
+    def health(self, status=0):
+        return {source["id"]: source for source in self.json("status", status=status)["sources"]}
 
 
 def counts(result):

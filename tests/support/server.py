@@ -1,5 +1,6 @@
 """A real HTTP server on loopback."""
 
+import json
 import threading
 import time
 from dataclasses import dataclass, field
@@ -21,6 +22,10 @@ class Request:
     query: dict
     at: float
     handler: BaseHTTPRequestHandler
+    status: int | None = None
+
+    def json(self):
+        return json.loads(self.handler.rfile.read(int(self.handler.headers["Content-Length"])))
 
 
 class Server:
@@ -34,6 +39,8 @@ class Server:
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
                 server._answer(self)
+
+            do_POST = do_GET
 
             def log_message(self, *_):
                 pass
@@ -66,7 +73,11 @@ class Server:
         if reply is None:  # The route wrote to the socket itself.
             return
         reply = reply if isinstance(reply, Response) else Response(reply)
-        body = reply.body.encode() if isinstance(reply.body, str) else reply.body
+        body = json.dumps(reply.body) if isinstance(reply.body, dict | list) else reply.body
+        body = body.encode() if isinstance(body, str) else body
+        if reply.headers.get("ETag", "") == handler.headers["If-None-Match"]:
+            reply, body = Response(status=304), b""
+        request.status = reply.status
         handler.send_response(reply.status)
         for name, value in ({"Content-Length": len(body)} | reply.headers).items():
             handler.send_header(name, str(value))

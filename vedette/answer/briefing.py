@@ -1,20 +1,24 @@
 """Choosing what a briefing shows, and counting what it leaves out."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from sqlalchemy import Connection
 
+from vedette import pipeline
 from vedette.answer.cards import Card
 from vedette.answer.changes import changes
-from vedette.ledger.evidence import history, judged
+from vedette.answer.health import health_of
+from vedette.ledger import forecasts
+from vedette.ledger.evidence import history, judged, judged_by_id
 from vedette.schema.dates import Dated
 from vedette.schema.observation import Evidence
 from vedette.schema.text import counted, some_of
 from vedette.schema.vocabulary import Form
-from vedette.sources.portfolio import IMPORT
+from vedette.sources.portfolio import IMPORT, load_portfolio
 
+CARDS = 10
 _SAMENESS_PENALTY = (
     0.12  # For each card already chosen with the same reason, and half that for the same family
 )
@@ -31,6 +35,14 @@ class Briefing:
     unplaced: int  # Relevant works that could belong to the period, but have no usable date
     listed: list[str]  # Promoted advisories that a database took in during the period
     revised: dict[str, str]  # What changed, by id
+    unseen: list[str] = field(default_factory=list)  # Sources that are failing or overdue
+
+    def heading(self) -> str:
+        return f"Briefing, {Dated(day=self.since).spelled()} to {Dated(day=self.until).spelled()}"
+
+    def opening(self) -> str:
+        standing = " These are the most important standing insights." if self.standing else ""
+        return "" if self.cards else f"Nothing recent that Vedette holds changes our understanding.{standing}"
 
     def notes(self) -> list[str]:
         """What the reader cannot see in the cards."""
@@ -39,6 +51,7 @@ class Briefing:
         listed = some_of(self.listed)
         revised = some_of([f"{name} ({change})" for name, change in self.revised.items()])
         notes = [
+            self.unseen and f"May be missing news from {some_of(self.unseen)}: see `vedette status`.",
             self.more and f"{self.more:,} more promoted (--all lists them).",
             passed and f"Relevant in this period but not promoted: {passed}.",
             listed and f"Promoted, and listed in this period but perhaps disclosed earlier: {listed}.",
@@ -53,6 +66,14 @@ class Briefing:
         return vars(self) | cards | {"since": self.since.isoformat(), "until": self.until.isoformat()}
 
 
+def briefing_of(workspace: pipeline.Workspace, since: date, until: date, limit: int | None) -> Briefing:
+    pipeline.judge(workspace)
+    watched = health_of(workspace.ledger, load_portfolio(workspace.settings).sources)
+    with workspace.ledger.reading() as connection:
+        briefing = brief(connection, since, until, limit)
+    return replace(briefing, unseen=[each.source.id for each in watched if each.problems()])
+
+
 def brief(connection: Connection, since: date, until: date, limit: int | None) -> Briefing:
     """News is placed by the publisher's date, never by when Vedette saw it."""
     cards, revised = [], {}
@@ -64,12 +85,13 @@ def brief(connection: Connection, since: date, until: date, limit: int | None) -
 
     def in_period(card: Card) -> bool:
         dated = card.candidate.date
-        return dated is not None and dated.can_be_news and since <= dated.day <= until
+        days = [dated.day if dated and dated.can_be_news else None, card.intelligence.exploited_since]
+        return any(since <= day <= until for day in days if day)
 
     recent = [card for card in cards if in_period(card)]
     news = [card for card in recent if card.candidate.promoted]
     known = [card for card in cards if card.candidate.promoted and _day(card) <= until]
-    shown = _most_important(news or known, limit)
+    shown = [with_forecast(connection, card) for card in _most_important(news or known, limit)]
     return Briefing(
         since=since,
         until=until,
@@ -79,10 +101,22 @@ def brief(connection: Connection, since: date, until: date, limit: int | None) -
         not_promoted=dict(
             Counter(card.candidate.source_class.value for card in recent if not card.candidate.promoted)
         ),
-        unplaced=sum(_might_be_in(card.candidate.date, since, until) for card in cards),
-        listed=[card.candidate.source_item for card in known if _is_listed(card) and since <= _day(card)],
+        unplaced=sum(
+            _might_be_in(card.candidate.date, since, until) for card in cards if not in_period(card)
+        ),
+        listed=[
+            card.candidate.source_item
+            for card in known
+            if _is_listed(card) and since <= _day(card) and not in_period(card)
+        ],
         revised=revised,
     )
+
+
+def with_forecast(connection: Connection, card: Card) -> Card:
+    members = judged_by_id(connection, list(card.intelligence.evidence))
+    names = (name for member, _ in members for name in (member.id, *member.identifiers))
+    return replace(card, forecast=forecasts.latest(connection, names))
 
 
 def _most_important(cards: list[Card], limit: int | None) -> list[Card]:

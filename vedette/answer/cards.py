@@ -1,10 +1,10 @@
 """One work as a card. Every line is a template, a stored fact or a quote."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from vedette.schema.incident import CapabilityPath, Part
 from vedette.schema.judgement import Candidate, Decision, IntelligenceObject
-from vedette.schema.observation import Evidence
+from vedette.schema.observation import Evidence, Forecast
 from vedette.schema.vocabulary import Depth, Form, Promotion, Status
 
 _STATUS_WORDS = {
@@ -23,6 +23,7 @@ class Card:
     candidate: Candidate
     intelligence: IntelligenceObject
     summary: str | None
+    forecast: Forecast | None = None
 
     @classmethod
     def of(cls, lead: Evidence, decision: Decision) -> "Card | None":
@@ -37,6 +38,10 @@ class Card:
         """Promoted, and names a package that someone may be running."""
         return self.candidate.promoted and bool(self.intelligence.affected_version)
 
+    @property
+    def flag(self) -> str:
+        return "ACT" if self.needs_action else "KNOW"
+
     def provenance(self) -> str:
         card, record = self.candidate, self.intelligence
         status = _STATUS_WORDS.get(card.evidence_status, card.evidence_status.value)
@@ -46,7 +51,9 @@ class Card:
         place = (
             record.venue if card.evidence_status in (Status.PEER_REVIEWED, Status.WORKSHOP) else record.vendor
         )
-        standing = ", ".join(filter(None, (status, place, _DEPTH_WORDS.get(card.depth))))
+        is_entry = (card.source_class, card.depth) == (Form.ADVISORY, Depth.TEASER)
+        depth = "KEV entry only" if is_entry else _DEPTH_WORDS.get(card.depth)
+        standing = ", ".join(filter(None, (status, place, depth)))
         version = f" v{record.paper_revision}" if record.paper_revision else ""
         revision = f" (revision {card.revision})" if card.revision > 1 else ""
         return " | ".join(
@@ -62,7 +69,12 @@ class Card:
             ("Now", news.value if news and card.promoted else None),
             ("Path", record.attack_chain and outline(record.attack_chain)),
             ("Affects", "; ".join(record.affected_version)),
-            ("Severity", record.severity),
+            (
+                "Model",
+                record.model_version and f"{record.model_version}; its results hold for no other version",
+            ),
+            ("Severity", self._severity()),
+            ("EPSS", self.forecast and str(self.forecast)),
             ("Fix", is_flaw and ("; ".join(record.patched_version) or "None stated in the advisory")),
             *self._grounds(),
             ("Closest", None if card.relations or is_flaw else card.related_existing_claim),
@@ -76,8 +88,17 @@ class Card:
             "promoted": self.candidate.promoted,
             "needs_action": self.needs_action,
             "vedette_summary": self.summary,
+            "epss": self.forecast and asdict(self.forecast),
             **self.candidate.model_dump(mode="json"),
         }
+
+    def _severity(self) -> str | None:
+        scores = ", ".join(map(str, self.intelligence.disagreeing_scores))
+        return (
+            f"{self.intelligence.severity} (scores disagree: {scores})"
+            if scores
+            else self.intelligence.severity
+        )
 
     def _grounds(self) -> list[tuple[str, str]]:
         """The baseline's words are Vedette's own, and never shown as a quote."""
@@ -87,7 +108,7 @@ class Card:
         labels: dict[str, str] = {}
         needs = self.intelligence.precondition
         for label, cited in (("quote:", card.what_is_new), ("Result", card.key_result), ("Needs", needs)):
-            if cited:
+            if cited and not (cited.quote == card.title and self.intelligence.exploited_since):
                 labels.setdefault(cited.quote, label)
         return [(label, f'"{quote}"') for quote, label in labels.items()]
 

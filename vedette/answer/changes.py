@@ -13,11 +13,11 @@ def changes(history: list[Sighting]) -> dict[int, str]:
     standing = [(each.revision, each.observation) for each in history if each.revision]
     for (earlier, old), (revision, new) in pairwise(standing):
         if revision > earlier:
-            described[revision] = _difference(old, new)
+            described[revision] = difference(old, new)
     return described
 
 
-def _difference(old: Observation, new: Observation) -> str:
+def difference(old: Observation, new: Observation) -> str:
     before, after = _facts(old), _facts(new)
     facts = [f"{name} {before[name]} -> {after[name]}" for name in before if before[name] != after[name]]
     is_new_fix = before["fix"] != after["fix"]  # The affected range moves with it.

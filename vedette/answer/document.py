@@ -1,6 +1,7 @@
 """Everything known of one document."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import asdict, dataclass
 from textwrap import shorten
 
 from sqlalchemy import Connection
@@ -9,10 +10,22 @@ from vedette.answer.cards import Card
 from vedette.answer.changes import changes
 from vedette.answer.export import export_line
 from vedette.errors import VedetteError
+from vedette.insight.flaws import rating
 from vedette.ledger import evidence as documents
+from vedette.ledger import forecasts
 from vedette.ledger.evidence import Sighting
 from vedette.schema.judgement import Decision
-from vedette.schema.observation import Evidence
+from vedette.schema.observation import Evidence, Forecast
+
+_COMPARED = {"provider", "title", "text", "affected", "severity", "scores", "withdrawn"}
+
+
+@dataclass(frozen=True)
+class Score:
+    by: str
+    vector: str
+    score: float | None
+    severity: str | None
 
 
 @dataclass(frozen=True)
@@ -23,6 +36,18 @@ class Document:
     card: Card | None
     same_work: list[Evidence]
     history: list[Sighting]
+    forecast: Forecast | None
+
+    def scores(self) -> list[Score]:
+        """Every CVSS score of the flaw. One that names no author goes by the record that carries it."""
+        records = [each for member in (self.evidence, *self.same_work) for each in member.standing]
+        authors: dict[str, str] = {}
+        for record in sorted(records, key=lambda each: not each.scorers):
+            for vector in () if record.withdrawn else record.scores:
+                by = " and ".join(who for who, given in record.scorers if given == vector)
+                # NVD spells out the metrics that are not set.
+                authors.setdefault(re.sub(r"/\w+:X\b", "", vector), by or f"{record.provider} {record.id}")
+        return [Score(by, vector, *(rating(vector) or (None, None))) for vector, by in authors.items()]
 
     def as_json(self) -> dict[str, object]:
         changed = changes(self.history)
@@ -31,6 +56,7 @@ class Document:
                 "revision": each.revision,
                 "seen": each.seen.isoformat(),
                 "source": each.source_id,
+                "provider": each.provider,
                 "depth": each.observation.depth.value,
                 "version": each.observation.version,
                 "content_hash": each.content_hash,
@@ -42,7 +68,9 @@ class Document:
             export_line(self.evidence, self.decision, self.lead)
             | self.evidence.current.model_dump(mode="json", include={"text", "authors", "venue", "affected"})
             | self.lead.model_dump(mode="json", include={"candidate", "intelligence"})
-            | {"history": history}
+            | {"history": history, "scores": list(map(asdict, self.scores()))}
+            | {"epss": self.forecast and asdict(self.forecast)}
+            | {"beside": [each.model_dump(mode="json", include=_COMPARED) for each in self.evidence.beside]}
         )
 
 
@@ -61,7 +89,11 @@ def look_up(connection: Connection, name: str) -> Document:
     others = documents.judged_by_id(connection, list(decision.same_work_as))
     lead = next(pair for pair in (chosen, *others) if pair[0].id == decision.work)
     history = documents.history(connection, evidence.id)
-    return Document(evidence, decision, lead[1], Card.of(*lead), [other for other, _ in others], history)
+    same_work = [other for other, _ in others]
+    names = (name for member in (evidence, *same_work) for name in (member.id, *member.identifiers))
+    return Document(
+        evidence, decision, lead[1], Card.of(*lead), same_work, history, forecasts.latest(connection, names)
+    )
 
 
 def _bears(name: str, evidence: Evidence, decision: Decision) -> bool:

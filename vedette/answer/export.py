@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Connection
 
+from vedette.insight.flaws import exploited_since
 from vedette.ledger.evidence import judged
 from vedette.schema.judgement import Decision
 from vedette.schema.observation import Evidence
@@ -20,6 +21,7 @@ def export_lines(connection: Connection) -> Iterator[dict[str, object]]:
 def export_line(evidence: Evidence, decision: Decision, lead: Decision) -> dict[str, object]:
     """Relations and the path belong to the work, and so come from its lead's decision."""
     current, record = evidence.current, lead.intelligence
+    exploited = record.exploited_since if record else exploited_since(evidence.standing)
     return {
         "id": evidence.id,
         "identifiers": list(evidence.identifiers),
@@ -39,4 +41,6 @@ def export_line(evidence: Evidence, decision: Decision, lead: Decision) -> dict[
         "url": current.url,
         "published": evidence.published and evidence.published.iso(),
         "content_hash": evidence.content_hash,
+        "model": current.model,
+        "exploited_since": exploited and exploited.isoformat(),
     }

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from vedette import __version__
-from vedette.cli import collect, query, read
+from vedette.cli import collect, query, read, sources, watch
 
 app = typer.Typer(
     help="Watches AI-security papers, posts and advisories, and says what changed our understanding.",
@@ -21,15 +21,19 @@ app = typer.Typer(
 )
 for command in (
     collect.run,
+    watch.watch,
     collect.add,
+    collect.backfill,
     read.insights,
     read.show,
+    read.diff,
     query.cypher,
     read.export,
     collect.rebuild,
     read.status,
 ):
     app.command()(command)
+app.add_typer(sources.app, name="source")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,59 +1,94 @@
-"""The commands that change what is stored: run, add and rebuild."""
+"""The commands that change what is stored: run, backfill, add and rebuild."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vedette.cli.session import AsJson, Exit, note, progress, session
+from vedette.cli.session import AsJson, finish, note, progress, session
 
 if TYPE_CHECKING:
     from vedette.pipeline import Workspace
     from vedette.schema.results import SourceResult
+    from vedette.sources.polling import Round
 
 _REJECTIONS_SHOWN = 50
 
 
+Sources = Annotated[
+    list[str] | None, typer.Option(metavar="ID", help="Only this source, due or not; may be repeated.")
+]
+
+
 def run(
-    source: Annotated[
-        list[str] | None, typer.Option(metavar="ID", help="Poll only this source; may be repeated.")
-    ] = None,
+    source: Sources = None,
+    everything: Annotated[bool, typer.Option("--all", help="Poll every source, due or not.")] = False,
+    recheck: Annotated[
+        bool, typer.Option("--recheck", help="Also look again now at every article already read.")
+    ] = False,
     best_effort: Annotated[
         bool, typer.Option("--best-effort", help="Exit 0 whenever a briefing was printed.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Poll the portfolio, judge, build the graph and print the briefing.
+    """Poll the sources that are due, judge, build the graph and print the briefing.
 
     \b
     Examples:
       vedette run
       vedette run --source arxiv --json
+      vedette run --source aws-bulletins --recheck
       VEDETTE_OFFLINE=1 vedette run
     """
     from vedette import pipeline
     from vedette.cli.output import print_json
     from vedette.cli.read import show_briefing
-    from vedette.schema.results import all_failed
-    from vedette.schema.vocabulary import Outcome
 
     with session() as workspace:
-        with pipeline.polling_round(workspace, source or [], "run") as round_:
-            if not round_.sources:
-                note("The portfolio lists no [[source]]. Briefing from what is already held.")
-            if round_.no_network:
-                note("No network: no remote source can be reached. Briefing from what is already held.")
-            results = pipeline.poll_all(round_, progress, _report)
-        if skipped := sum(result.outcome == Outcome.SKIPPED for result in results):
-            note(f"Offline (VEDETTE_OFFLINE is set): {skipped} of {len(results)} sources skipped.")
+        with pipeline.polling_round(
+            workspace, source or [], "run", force=everything, recheck=recheck
+        ) as round_:
+            results = _poll(round_)
         graph_is_current = _update_graph(workspace)
         if as_json:
             print_json({"sources": [result.as_json() for result in results]})
         else:
             show_briefing(workspace)
     if not best_effort:
-        partly = any(result.outcome.is_failure or result.outcome == Outcome.PARTIAL for result in results)
-        _finish(failed=all_failed(results) or not graph_is_current, partly=partly)
+        _finish_polls(results, graph_is_current)
+
+
+def backfill(
+    since: Annotated[str, typer.Option(metavar="WHEN", help="A date, or a span such as 90d or 12w.")],
+    source: Sources = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fetch what was published before the watch began.
+
+    It has no cap on items, and resumes where it stopped. Old items keep their dates, so they make no news.
+
+    \b
+    Examples:
+      vedette backfill --since 90d
+      vedette backfill --since 2026-01-01 --source arxiv
+    """
+    from vedette import pipeline
+    from vedette.cli.output import print_json, say
+    from vedette.cli.read import period
+
+    with session() as workspace:
+        first = period(since, None)[0]
+        with pipeline.polling_round(workspace, source or [], "backfill", since=first) as round_:
+            results = _poll(round_)
+        graph_is_current = _update_graph(workspace)
+        if as_json:
+            print_json({"sources": [result.as_json() for result in results]})
+        else:
+            new, revised = (
+                sum(result.tally.counts()[key] for result in results) for key in ("new", "revised")
+            )
+            say(f"{new:,} new and {revised:,} revised. To read them: vedette insights --since {first}")
+    _finish_polls(results, graph_is_current)
 
 
 def add(
@@ -69,7 +104,7 @@ def add(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Add OSV advisories, paper records, feeds, HTML or Markdown.
+    """Add advisories, KEV and EPSS, paper records, feeds, HTML, Markdown or PDF.
 
     Files are recognised by their content and may be gzipped. A bad record is named, and the rest are stored.
 
@@ -87,8 +122,9 @@ def add(
     with session() as workspace:
         selection = select_files(paths or [], url, manifest)
         tally = pipeline.import_files(workspace, selection)
-        if passed := [path.name for path in selection.passed_over]:
-            note(f"Passed over, as index files or page assets: {some_of(passed)}")
+        passed = selection.passed_over
+        for cause in dict.fromkeys(passed.values()):
+            note(f"Passed over {some_of([path.name for path in passed if passed[path] == cause])}: {cause}")
         if not (selection.files or selection.rejections):
             note("Found no file to add.")
         if tally.unplaced:
@@ -100,10 +136,12 @@ def add(
             note(f"Rejected {len(unseen):,} more; --json lists them all")
         graph_is_current = _update_graph(workspace)
         if as_json:
-            print_json({**tally.counts(), "errors": [vars(rejection) for rejection in tally.rejections]})
+            errors = [vars(rejection) for rejection in tally.rejections]
+            others = [{"name": str(path), "cause": cause} for path, cause in passed.items()]
+            print_json({**tally.counts(), "errors": errors, "passed_over": others})
         else:
             say(str(tally))
-    _finish(
+    finish(
         failed=bool(tally.rejections and not tally.stored) or not graph_is_current,
         partly=bool(tally.rejections),
     )
@@ -128,13 +166,26 @@ def rebuild(as_json: AsJson = False) -> None:
             say(f"Rebuilt the graph on {size.engine}: {size.nodes:,} nodes, {size.edges:,} edges.")
 
 
-def _report(result: "SourceResult") -> None:
-    """Sources that all share one cause are reported together instead."""
-    from vedette.schema.vocabulary import Outcome
-    from vedette.sources.polling import NO_NETWORK
+def _poll(round_: "Round") -> list["SourceResult"]:
+    """Each source is reported as it finishes, except those that share their cause with many."""
+    from vedette import pipeline
+    from vedette.schema.results import NO_NETWORK, NOT_DUE, OFFLINE
 
-    if result.outcome != Outcome.SKIPPED and result.error != NO_NETWORK:
-        note(result)
+    def report(result: "SourceResult") -> None:
+        if result.error not in (NO_NETWORK, NOT_DUE, OFFLINE):
+            note(result)
+
+    if not round_.sources:
+        note("The portfolio lists no [[source]]. Working from what is already held.")
+    if round_.unreachable:
+        note("No network: no remote source can be reached. Working from what is already held.")
+    results = pipeline.poll_all(round_, progress, report)
+    causes = [result.error for result in results]
+    if OFFLINE in causes:
+        note(f"Offline (VEDETTE_OFFLINE is set): {causes.count(OFFLINE)} of {len(results)} sources skipped.")
+    if NOT_DUE in causes:
+        note(f"Not due yet: {causes.count(NOT_DUE)} of {len(results)} sources (--all polls them now).")
+    return results
 
 
 def _update_graph(workspace: "Workspace") -> bool:
@@ -151,5 +202,8 @@ def _update_graph(workspace: "Workspace") -> bool:
     return True
 
 
-def _finish(failed: bool, partly: bool) -> None:
-    raise typer.Exit(Exit.FAILED if failed else Exit.PARTLY if partly else Exit.DONE)
+def _finish_polls(results: list["SourceResult"], graph_is_current: bool) -> None:
+    from vedette.schema.results import all_failed
+
+    partly = any(result.outcome.is_shortfall for result in results)
+    finish(failed=all_failed(results) or not graph_is_current, partly=partly)

@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Sequence
+from datetime import date
 
 import typer
 
@@ -36,9 +37,16 @@ def say(
     typer.secho("\n".join(lines), bold=bold or None, dim=dim or None)
 
 
+def print_lines(lines: Sequence[tuple[str, str]], margin: str = "  ") -> None:
+    """Each text after its label; one that is empty is left out."""
+    for label, text in lines:
+        if text:
+            say(text, f"{margin}{label:<10}")
+
+
 def print_json(value: object, indent: int | None = 2) -> None:
     progress.clear()
-    print(json.dumps(value, indent=indent, default=str))
+    print(json.dumps(value, indent=indent, default=_as_text))
 
 
 def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -59,6 +67,10 @@ def print_table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
                 "".join(cell[line : line + 1]).ljust(size) for cell, size in zip(wrapped, widths, strict=True)
             )
             typer.secho("  ".join(parts).rstrip(), bold=number == 0 or None)
+
+
+def _as_text(value: object) -> str:
+    return value.isoformat() if isinstance(value, date) else str(value)
 
 
 def _cell(value: object) -> str:

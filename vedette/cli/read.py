@@ -1,4 +1,4 @@
-"""The commands that read the ledger: insights, show, export and status."""
+"""The commands that read the ledger: insights, show, diff, export and status."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from vedette.cli.session import AsJson, note, session
+from vedette.cli.session import AsJson, finish, note, session
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection
@@ -69,6 +69,39 @@ def show(
             print_document(document, full)
 
 
+def diff(
+    name: Annotated[list[str], typer.Argument(metavar="ID", help="As `show` takes it.")],
+    first: Annotated[
+        int | None, typer.Option("--from", min=1, metavar="N", help="Default: the one before --to.")
+    ] = None,
+    last: Annotated[int | None, typer.Option("--to", min=1, metavar="N", help="Default: the latest.")] = None,
+    provider: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Compare this provider's own texts, such as nvd.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show what changed between two revisions of a document.
+
+    Removed words are in [-...-] and added ones in {+...+}.
+
+    \b
+    Examples:
+      vedette diff GHSA-8q5r-mmjf-575q
+      vedette diff https://blog.example.com/post --from 1 --to 3
+    """
+    from vedette.answer.document import look_up
+    from vedette.answer.revisions import compare
+    from vedette.cli.output import print_json
+    from vedette.cli.views import print_diff
+
+    with session() as workspace, _judged_ledger(workspace) as connection:
+        changed = compare(look_up(connection, " ".join(name)), first, last, provider)
+        if as_json:
+            print_json(asdict(changed))
+        else:
+            print_diff(changed)
+
+
 def export(
     export_format: Annotated[str, typer.Option("--format", metavar="jsonl", help="JSON Lines.")] = "jsonl",
     as_json: Annotated[bool, typer.Option("--json", help="The same as --format jsonl.")] = False,
@@ -90,8 +123,13 @@ def export(
             print_json(line, indent=None)
 
 
-def status(as_json: AsJson = False) -> None:
+def status(
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 3 for a warning too.")] = False,
+    as_json: AsJson = False,
+) -> None:
     """Show how each source last fared, and what is missing.
+
+    Exits 3 if a source is failing, overdue or suddenly empty, and 1 if nothing is coming in from any.
 
     \b
     Examples:
@@ -100,7 +138,7 @@ def status(as_json: AsJson = False) -> None:
     """
     from vedette.answer.status import current_status
     from vedette.cli.output import print_json
-    from vedette.cli.views import print_status
+    from vedette.cli.source_views import print_status
 
     with session() as workspace:
         report = current_status(workspace)
@@ -108,6 +146,10 @@ def status(as_json: AsJson = False) -> None:
             print_json(asdict(report))
         else:
             print_status(report)
+    finish(
+        failed=report.health == "down",
+        partly=report.health == "failing" or (strict and report.health != "ok"),
+    )
 
 
 def show_briefing(
@@ -117,13 +159,13 @@ def show_briefing(
     limit: int | None = _CARDS,
     as_json: bool = False,
 ) -> None:
-    from vedette.answer.briefing import brief
+    from vedette.answer.briefing import briefing_of
     from vedette.cli.output import print_json
     from vedette.cli.views import print_briefing
 
-    first, last = _period(since, until)
-    with _judged_ledger(workspace) as connection:
-        briefing = brief(connection, first, last, limit)
+    first, last = period(since, until)
+    with _judged_ledger(workspace):
+        briefing = briefing_of(workspace, first, last, limit)
     if as_json:
         print_json(briefing.as_json())
     else:
@@ -144,7 +186,7 @@ def _judged_ledger(workspace: "Workspace") -> Iterator["Connection"]:
         yield connection
 
 
-def _period(since: str, until: str | None) -> tuple[date, date]:
+def period(since: str, until: str | None) -> tuple[date, date]:
     from vedette.errors import UsageError
     from vedette.schema.dates import now
 
@@ -154,7 +196,7 @@ def _period(since: str, until: str | None) -> tuple[date, date]:
         last - timedelta(days=int(span[1]) * (7 if span[2] == "w" else 1)) if span else _day("--since", since)
     )
     if first > last:
-        raise UsageError(f"--since {first} is after --until {last}")
+        raise UsageError(f"--since {first} is after {'--until' if until else 'today,'} {last}")
     return first, last
 
 

@@ -24,6 +24,10 @@ class Exit(IntEnum):
     PARTLY = 3
 
 
+def finish(failed: bool, partly: bool) -> None:
+    raise typer.Exit(Exit.FAILED if failed else Exit.PARTLY if partly else Exit.DONE)
+
+
 def note(message: object) -> None:
     """One line on standard error. A message may quote fetched text, so it is made printable."""
     from vedette.schema.text import one_line

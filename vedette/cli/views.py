@@ -4,27 +4,26 @@ from vedette.answer.briefing import Briefing
 from vedette.answer.cards import Card
 from vedette.answer.changes import changes
 from vedette.answer.document import Document
-from vedette.answer.status import Status
-from vedette.cli.output import print_table, say
-from vedette.schema.dates import Dated
-from vedette.schema.text import counted
+from vedette.answer.revisions import Diff
+from vedette.cli.output import print_lines, print_table, say
+from vedette.schema.dates import to_the_minute
+from vedette.schema.observation import Observation
 from vedette.schema.vocabulary import Depth
 
 _EXCERPT = 1500
+_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 EMPTY_LEDGER = "The ledger is empty. Start with `vedette run`, or `vedette add PATH`."
 
 
 def print_briefing(briefing: Briefing) -> None:
-    period = f"{Dated(day=briefing.since).spelled()} to {Dated(day=briefing.until).spelled()}"
-    say(f"Briefing, {period}", bold=True)
-    if not briefing.cards:
-        standing = " These are the most important standing insights." if briefing.standing else ""
-        say(f"Nothing recent that Vedette holds changes our understanding.{standing}")
+    say(briefing.heading(), bold=True)
+    if briefing.opening():
+        say(briefing.opening())
     for number, card in enumerate(briefing.cards or briefing.standing, 1):
         say()
-        say(card.candidate.title, f"{number:<2} {'ACT' if card.needs_action else 'KNOW':<5}", bold=True)
+        say(card.candidate.title, f"{number:<2} {card.flag:<5}", bold=True)
         say(f"{card.candidate.reason} | {card.provenance()}", " " * 8, dim=True)
-        _print_lines(card.lines(), " " * 8)
+        print_lines(card.lines(), " " * 8)
     if notes := briefing.notes():
         say()
         for each in notes:
@@ -50,16 +49,18 @@ def print_document(document: Document, full: bool) -> None:
             for each in document.same_work
         ),
         ("Families", ", ".join(document.decision.families)),
+        ("Model", "" if card else current.model or ""),
+        *_scores(document),
+        ("EPSS", str(document.forecast or "")),
+        *map(_beside, evidence.beside),
     ]
-    _print_lines(facts)
+    print_lines(facts)
     say()
     if card:
         _print_judgement(card, evidence.id)
     else:
         say("Not promoted: off_topic. It was not judged to be about AI security.", bold=True)
-        _print_lines(
-            [("Affects", f"{each.name} ({each.ecosystem}) {each.spelled()}") for each in current.affected]
-        )
+        print_lines([("Affects", str(each)) for each in current.affected])
     if current.text and not (card and card.summary == current.text):
         say()
         say("Vedette summary" if current.depth == Depth.SUMMARY else f"Text ({current.depth})", bold=True)
@@ -78,6 +79,7 @@ def print_document(document: Document, full: bool) -> None:
             each.revision,
             f"{each.seen:%Y-%m-%d %H:%M}",
             each.source_id,
+            each.provider,
             each.observation.depth,
             each.observation.version,
             each.content_hash[:12],
@@ -85,48 +87,63 @@ def print_document(document: Document, full: bool) -> None:
         )
         for each in document.history
     ]
-    print_table(("REVISION", "SEEN (UTC)", "SOURCE", "DEPTH", "VERSION", "CONTENT", "CHANGED"), rows)
+    print_table(
+        ("REVISION", "SEEN (UTC)", "SOURCE", "PROVIDER", "DEPTH", "VERSION", "CONTENT", "CHANGED"), rows
+    )
 
 
-def print_status(status: Status) -> None:
-    totals = status.totals
-    held = f"{counted(totals['evidence'], 'document')}, {totals['relevant']:,} relevant"
-    held += f", {counted(totals['promoted'], 'work')} promoted"
-    behind = (
-        ""
-        if status.graph_is_current or not totals["evidence"]
-        else ", behind the ledger: run `vedette rebuild`"
-    )
-    _print_lines(
-        [
-            ("Data", status.home),
-            ("Ledger", held if totals["evidence"] else EMPTY_LEDGER),
-            ("Graph", status.graph + behind),
-        ]
-    )
-    say()
-    rows = [
-        (
-            each.id,
-            each.outcome,
-            each.polled and each.polled[:10],
-            f"{each.records:,}",
-            each.newest,
-            "; ".join(each.gaps),
-        )
-        for each in status.sources
+def print_diff(diff: Diff) -> None:
+    say(diff.title, bold=True)
+    if diff.before is None:
+        say(f"{diff.id} has only one revision, so there is nothing to compare.")
+        return
+    sides = [
+        f"revision {side.revision}, seen {to_the_minute(side.seen)} UTC by {side.source}"
+        for side in (diff.before, diff.after)
     ]
-    print_table(("SOURCE", "OUTCOME", "POLLED", "RECORDS", "NEWEST ITEM", "WHAT YOU CANNOT SEE"), rows)
+    print_lines(
+        [("Id", diff.id), ("From", sides[0]), ("To", sides[1]), ("Changed", diff.summary or "nothing")]
+    )
+    for change in diff.fields:
+        say()
+        marked = [*(("-", each) for each in change.removed), *(("+", each) for each in change.added)]
+        for number, (sign, value) in enumerate(marked):
+            say(value, f"  {change.field * (number == 0):<10}{sign} ")
+    for passage in diff.passages:
+        say()
+        say(" ".join(_MARKS[kind].format(words) for kind, words in passage), "  ")
+
+
+def _scores(document: Document) -> list[tuple[str, str]]:
+    scores = [each for each in document.scores() if each.score is not None]
+    return [
+        (
+            "Scores" * (number == 0),
+            f"{each.score} {each.severity}, {_cvss_version(each.vector)}, by {each.by}",
+        )
+        for number, each in enumerate(scores)
+    ]
+
+
+def _cvss_version(vector: str) -> str:
+    return vector.partition("/")[0].replace(":", " ") if vector.startswith("CVSS:") else "CVSS 2"
+
+
+def _beside(record: Observation) -> tuple[str, str]:
+    """What another database says of the same advisory."""
+    if record.exploited_since:
+        return "KEV", ", ".join(filter(None, (f"exploited, listed {record.exploited_since}", record.comment)))
+    fixes = [version for package in record.affected for version in package.fixed]
+    said = (
+        "WITHDRAWN" * record.withdrawn,
+        *map(str, record.affected),
+        f"fix {', '.join(fixes)}" * bool(fixes),
+    )
+    return "Beside", f"{record.provider}: {'; '.join(filter(None, said)) or 'names no versions'}"
 
 
 def _print_judgement(card: Card, shown_id: str) -> None:
     candidate = card.candidate
     say(f"{'Promoted' if candidate.promoted else 'Not promoted'}: {candidate.reason}", bold=True)
     judged_from = [("Read from", candidate.source_item)] if candidate.source_item != shown_id else []
-    _print_lines([("Rule", candidate.rule), *judged_from, *card.lines()])
-
-
-def _print_lines(lines: list[tuple[str, str]], margin: str = "  ") -> None:
-    for label, text in lines:
-        if text:
-            say(text, f"{margin}{label:<10}")
+    print_lines([("Rule", candidate.rule), *judged_from, *card.lines()])

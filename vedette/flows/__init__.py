@@ -1,4 +1,4 @@
-"""Prefect flows, thin over `vedette.pipeline`. They need the `prefect` extra."""
+"""Prefect flows, thin over `vedette.pipeline`."""
 
 import os
 

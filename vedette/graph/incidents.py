@@ -2,6 +2,7 @@
 
 from vedette.graph.engine import Graph, Node
 from vedette.graph.provenance import stated_by
+from vedette.insight.flaws import identified
 from vedette.schema.incident import CapabilityPath, Part
 from vedette.schema.judgement import Decision, Reading
 from vedette.schema.observation import Evidence
@@ -28,10 +29,12 @@ def add_incident(
     for technique in reading.techniques:
         graph.edge(incident, "USES", ("RiskTechnique", technique.value), **stated_by(lead, technique.quote))
     # Records that disagree on versions each keep their own edge.
+    ordered = sorted(members, key=lambda each: each is not lead)
+    records = [record for member in ordered for record in member.standing]
     for member in (each for each in members if not each.current.withdrawn):
         provenance = stated_by(member, member.current.title)
         graph.edge(("Evidence", member.id), "DESCRIBES", incident, **provenance)
-        for package in member.current.affected:
+        for package in next(filter(None, (identified(records, each) for each in member.standing)), []):
             target = graph.node(
                 "Object", package.purl, package.name, kind="package", ecosystem=package.ecosystem
             )

@@ -63,6 +63,7 @@ def _add_evidence(graph: Graph, evidence: Evidence, decision: Decision) -> None:
         depth=current.depth,
         url=current.url,
         venue=current.venue,
+        model=current.model,
         date=evidence.published and evidence.published.iso(),
         revision=evidence.revision,
         withdrawn=current.withdrawn,

@@ -9,6 +9,8 @@ from threading import Thread
 
 import httpx
 
+from vedette.schema.results import OFFLINE
+
 Address = IPv4Address | IPv6Address
 Endpoint = tuple[str, int]
 Resolver = Callable[[str], list[str]]
@@ -74,7 +76,7 @@ class Gate:
 
     def check_offline(self, host: str) -> None:
         if self.offline and not is_loopback(host):
-            raise Offline("remote, and VEDETTE_OFFLINE is set")
+            raise Offline(OFFLINE)
 
     def addresses(self, host: str, port: int) -> list[str]:
         """The addresses that may be connected to; none if the name is unknown."""

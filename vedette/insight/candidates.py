@@ -1,9 +1,10 @@
 """Filling the Insight Candidate and the intelligence object of a work."""
 
 from vedette.insight.catalogue import catalogue
-from vedette.insight.flaws import kev_link, severity
+from vedette.insight.flaws import disagreeing_scores, exploited_since, identified, kev_link, severity
 from vedette.insight.identity import Work
 from vedette.insight.promotion import Verdict
+from vedette.schema.dates import Dated
 from vedette.schema.judgement import Bypass, Candidate, IntelligenceObject, Reading, Relation
 from vedette.schema.observation import Affected, Evidence
 from vedette.schema.value import Cited
@@ -82,7 +83,8 @@ def build_intelligence(work: Work, reading: Reading, candidate: Candidate) -> In
         adaptive_attack=cues.get("adaptive"),
         residual_risk=cues.get("residual_risk"),
         source_id=work.lead.source_id,
-        product_source_category=lane.product_category if lane else None,
+        product_source_category=work.strongest.current.product_category
+        or (lane.product_category if lane else None),
         source_role=lane,
         evidence_maturity=work.status,
         venue=_venue(work.strongest) if lead.form == Form.PAPER else None,
@@ -92,8 +94,11 @@ def build_intelligence(work: Work, reading: Reading, candidate: Candidate) -> In
         claim=_claim(reading, candidate) if lead.form == Form.PAPER else None,
         relations=candidate.relations,
         paper_revision=lead.version,
-        severity=severity([each.current for each in work.members]),
-        affected_version=tuple(f"{each.name} ({each.ecosystem}) {each.spelled()}" for each in packages),
+        model_version=lead.model,
+        severity=severity(work.records),
+        disagreeing_scores=disagreeing_scores(work.records),
+        exploited_since=exploited_since(work.records),
+        affected_version=tuple(map(str, packages)),
         patched_version=tuple(f"{each.name} {', '.join(each.fixed)}" for each in packages if each.fixed),
         attack_chain=path,
         remediation=cues.get("remediation"),
@@ -103,9 +108,10 @@ def build_intelligence(work: Work, reading: Reading, candidate: Candidate) -> In
 def _packages(work: Work) -> list[Affected]:
     """Every package that a standing record names, as the first record to name it has it."""
     packages: list[Affected] = []
-    for record in (each.current for each in work.members if each is work.lead or not each.current.withdrawn):
+    records = work.records
+    for record in (each for each in records if each is work.lead.current or not each.withdrawn):
         named = {package.purl for package in packages}
-        packages += [package for package in record.affected if package.purl not in named]
+        packages += [package for package in identified(records, record) if package.purl not in named]
     return packages
 
 
@@ -126,6 +132,8 @@ def _what_is_new(work: Work, reading: Reading, verdict: Verdict) -> str:
         return "Nothing that changes a claim"
     if verdict.reason == Promotion.DEFENSE_BROKEN:
         return "Bypassed, by the authors' account"
+    if since := exploited_since(work.records):
+        return f"In CISA's catalogue of known exploited vulnerabilities since {Dated(day=since).spelled()}"
     if verdict.quote == kev_link(work.lead.current):
         return "In CISA's catalogue of known exploited vulnerabilities, by the advisory's link"
     if verdict.reason == Promotion.OBSERVED_IN_PRODUCTION:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 from vedette.insight.flaws import kev_link
 from vedette.schema.dates import Dated
 from vedette.schema.judgement import Join, JoinBasis
-from vedette.schema.observation import UNPLACED, Evidence
+from vedette.schema.observation import UNPLACED, Evidence, Observation
 from vedette.schema.text import meaning
 from vedette.schema.vocabulary import Depth, Form, Status
 
@@ -31,6 +31,11 @@ class Work:
     @property
     def id(self) -> str:
         return self.lead.id
+
+    @property
+    def records(self) -> list[Observation]:
+        """Every text that stands, the lead's first."""
+        return [record for member in self.members for record in member.standing]
 
     @property
     def strongest(self) -> Evidence:

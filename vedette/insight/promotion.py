@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from vedette.insight.catalogue import catalogue
+from vedette.insight.flaws import exploited_since
 from vedette.insight.identity import Work
 from vedette.insight.novelty import Novelty
 from vedette.schema.incident import Part
@@ -63,6 +64,8 @@ def judge_work(work: Work, reading: Reading, earlier: Earlier) -> Verdict:
     lead = work.lead.current
     if lead.withdrawn:
         return Verdict(Refusal.INCREMENTAL, "withdrawn by its source")
+    if exploited_since(work.records):
+        return Verdict(Promotion.OBSERVED_IN_PRODUCTION, "CISA lists the flaw as exploited", lead.title, 1)
     if lead.form == Form.ADVISORY:
         return _advisory(reading, earlier)
     if work.status in (Status.TAXONOMY, Status.COMMUNITY):

@@ -6,7 +6,6 @@ from vedette.insight.cues import bypass_claims, find_cues
 from vedette.insight.flaws import kev_link
 from vedette.insight.language import sentences
 from vedette.insight.methods import introduced_method
-from vedette.insight.model import shipped_model
 from vedette.insight.paths import extract_path
 from vedette.schema.judgement import Reading
 from vedette.schema.observation import Observation
@@ -18,14 +17,8 @@ _OPENING = 40  # A post says what it is about in this many sentences.
 
 
 def read(observation: Observation) -> Reading:
-    paper = relevance.PaperClass()
-    if observation.form == Form.PAPER:
-        paper = relevance.classify_paper(observation.title, observation.text, shipped_model())
-        confidence = paper.confidence
-    elif observation.form == Form.ADVISORY:
-        confidence = relevance.advisory_confidence(observation)
-    else:
-        confidence = relevance.article_confidence(observation)
+    paper = relevance.classify(observation)
+    confidence = paper.confidence
     # The baseline holds nothing but AI security.
     if confidence < relevance.RELEVANT_FROM and observation.depth != Depth.SUMMARY:
         return Reading(confidence=round(confidence, 2))

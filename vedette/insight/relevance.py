@@ -5,19 +5,20 @@ from dataclasses import dataclass
 
 from vedette.insight.language import Phrases, words
 from vedette.insight.mentions import named_techniques
-from vedette.insight.model import RELEVANT, Model
+from vedette.insight.model import RELEVANT, Model, shipped_model
 from vedette.schema.observation import Observation
-from vedette.schema.vocabulary import Family, Kind
+from vedette.schema.vocabulary import Family, Form, Kind
 
 _AI = Phrases.of(
     """AI, GenAI, LLM, MLLM, VLM, language model, artificial intelligence, machine learning,
-    deep learning, ML model, neural network, neural, DNN, GNN, federated learning, diffusion model,
+    deep learning, ML model, neural network, neural, federated learning, diffusion model,
     generative model, foundation model, frontier model, reinforcement learning, agentic, chatbot, MCP,
     model context protocol, RAG, retrieval augmented, prompt injection, system prompt, embedding model,
     vector store, vector database, model weight, model serving, inference server, model file, GGUF,
     safetensors, coding agent, multi agent, function calling, ChatGPT, GPT, Claude, Gemini, Copilot,
     Codex, OpenAI, Anthropic, Hugging Face, huggingface, llama, Qwen, DeepSeek, Amazon Q, Bedrock"""
 )
+_IN_PAPERS = Phrases.of("DNN, GNN")  # In an advisory, DNN is DotNetNuke.
 _LEARNING = Phrases.of(
     "learning, model, training, classifier, transformer, encoder, jailbreak, prompt, agent"
 )
@@ -59,8 +60,21 @@ class PaperClass:
         return self.confidence >= RELEVANT_FROM
 
 
+def is_relevant(observation: Observation) -> bool:
+    return classify(observation).relevant
+
+
+def classify(observation: Observation) -> PaperClass:
+    """Only a paper gets families and a kind here."""
+    if observation.form == Form.PAPER:
+        return classify_paper(observation.title, observation.text, shipped_model())
+    is_advisory = observation.form == Form.ADVISORY
+    return PaperClass((advisory_confidence if is_advisory else article_confidence)(observation))
+
+
 def speaks_of_ai(text: list[str]) -> bool:
-    return _AI.occurs_in(text) or bool(named_techniques(text)) or len(_LEARNING.find(text)) > 2
+    is_named = _AI.occurs_in(text) or _IN_PAPERS.occurs_in(text)
+    return is_named or bool(named_techniques(text)) or len(_LEARNING.find(text)) > 2
 
 
 def speaks_of_threats(text: list[str]) -> bool:
@@ -80,6 +94,8 @@ def classify_paper(title: str, abstract: str, model: Model) -> PaperClass:
 
 def advisory_confidence(advisory: Observation) -> float:
     """Any flaw in AI software is relevant, even an ordinary one."""
+    if advisory.provider == "avid":  # All of it is about AI, and it says what is about security.
+        return 0.9 if not advisory.categories or "Security" in advisory.categories else 0.1
     packages = [package.name.lower().removeprefix("github.com/") for package in advisory.affected]
     subject = words(" ".join([advisory.title, *packages]))
     if _AI.find(subject) or _AI_SOFTWARE.find(subject) or any(map(_AI_PACKAGE.search, packages)):

@@ -3,10 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from sqlalchemy import Connection, func, select, text
-from sqlmodel import col
-
-from vedette.ledger.tables import PollRow
+from sqlalchemy import Connection, text
 
 
 @dataclass(frozen=True)
@@ -28,14 +25,19 @@ def totals(connection: Connection) -> dict[str, int]:
 
 
 def holdings(connection: Connection) -> dict[str, Holdings]:
-    """By source id. A document counts for every source that carried it."""
+    """By source id. A document counts for every source that carried it, with the date that source gave.
+
+    No document is taken to be newer than the day on which it was first seen.
+    """
     query = text(
         "SELECT carried.source_id, count(*) AS records,"
-        " max(json_extract(published, '$.day')) AS newest,"
+        " max(min(coalesce(json_extract(carried.details, '$.published.day'),"
+        "                  json_extract(published, '$.day')),"
+        "         substr(evidence.first_seen, 1, 10))) AS newest,"
         " sum(published IS NULL OR json_extract(published, '$.precision') IS NOT NULL"
         "     OR json_extract(published, '$.basis') IS 'database') AS undated,"
-        " sum(json_extract(details, '$.depth') IN ('teaser', 'title')) AS teasers"
-        " FROM (SELECT DISTINCT source_id, evidence_id FROM observation) AS carried"
+        " sum(json_extract(observation.details, '$.depth') IN ('teaser', 'title')) AS teasers"
+        " FROM (SELECT source_id, evidence_id, details, max(id) FROM observation GROUP BY 1, 2) AS carried"
         " JOIN evidence ON evidence.id = carried.evidence_id"
         " JOIN observation ON observation.id = evidence.observation_id GROUP BY carried.source_id"
     )
@@ -45,9 +47,3 @@ def holdings(connection: Connection) -> dict[str, Holdings]:
         )
         for row in connection.execute(query)
     }
-
-
-def last_polls(connection: Connection) -> dict[str, PollRow]:
-    latest = select(func.max(PollRow.id)).group_by(PollRow.source_id)
-    rows = connection.execute(select(PollRow).where(col(PollRow.id).in_(latest)))
-    return {row.source_id: PollRow(**row._asdict()) for row in rows}

@@ -29,10 +29,15 @@ class Sighting:
     revision: int | None
     content_hash: str
     body_hash: str
+    stands: bool
+
+    @property
+    def provider(self) -> str:
+        return self.observation.provider.partition(":")[0]
 
 
 def all_evidence(connection: Connection) -> list[Evidence]:
-    return [_to_evidence(row) for row in connection.execute(_current())]
+    return [_to_evidence(connection, row) for row in connection.execute(_current())]
 
 
 def judged(connection: Connection, *, relevant_only: bool = False) -> Iterator[Judged]:
@@ -77,6 +82,7 @@ def history(connection: Connection, evidence_id: str) -> list[Sighting]:
             row.revision,
             row.content_hash,
             row.body_hash,
+            row.stands,
         )
         for row in connection.execute(query.order_by(col(ObservationRow.id)))
     ]
@@ -88,7 +94,9 @@ def raw_body(connection: Connection, body_hash: str) -> bytes:
 
 
 def _current() -> Select[Any]:
-    summary = map(col, (EvidenceRow.identifiers, EvidenceRow.published, EvidenceRow.first_seen))
+    summary = map(
+        col, (EvidenceRow.identifiers, EvidenceRow.published, EvidenceRow.first_seen, EvidenceRow.beside)
+    )
     query: Select[Any] = select(ObservationRow).add_columns(*summary)
     return query.join(EvidenceRow, col(EvidenceRow.observation_id) == ObservationRow.id).order_by(
         EvidenceRow.id
@@ -101,10 +109,15 @@ def _judged(connection: Connection, *conditions: Any) -> Iterator[Judged]:
         decision = (
             Decision.model_validate_json(row.decision) if row.decision else Decision(work=row.evidence_id)
         )
-        yield _to_evidence(row), decision
+        yield _to_evidence(connection, row), decision
 
 
-def _to_evidence(row: Any) -> Evidence:
+def _observations(connection: Connection, ids: list[int]) -> tuple[Observation, ...]:
+    rows = connection.execute(select(ObservationRow).where(col(ObservationRow.id).in_(ids)))
+    return tuple(map(to_observation, sorted(rows, key=lambda row: ids.index(row.id))))
+
+
+def _to_evidence(connection: Connection, row: Any) -> Evidence:
     return Evidence(
         current=to_observation(row),
         observation_id=row.id,
@@ -115,4 +128,5 @@ def _to_evidence(row: Any) -> Evidence:
         published=Dated.model_validate_json(row.published) if row.published else None,
         seen=datetime.fromisoformat(row.seen),
         first_seen=datetime.fromisoformat(row.first_seen),
+        beside=_observations(connection, json.loads(row.beside)) if row.beside else (),
     )

@@ -15,15 +15,14 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col
 
 from vedette.batching import batches
-from vedette.ledger import revisions
+from vedette.ledger import forecasts, moves, revisions
 from vedette.ledger.database import Ledger
 from vedette.ledger.revisions import Held
 from vedette.ledger.tables import BodyRow, EvidenceRow, NameRow, ObservationRow
 from vedette.schema.dates import now
 from vedette.schema.identifiers import lookup_key
-from vedette.schema.observation import UNPLACED, Observation, Record, Rejection
+from vedette.schema.observation import UNPLACED, Forecast, Item, Observation, Record, Rejection
 from vedette.schema.results import Progress, Tally, silent
-from vedette.schema.vocabulary import Depth
 
 
 class Change(IntEnum):
@@ -41,9 +40,7 @@ class Arrival:
     live: bool = False
 
 
-def store(
-    ledger: Ledger, items: Iterable[Record | Rejection], arrival: Arrival, progress: Progress = silent
-) -> Tally:
+def store(ledger: Ledger, items: Iterable[Item], arrival: Arrival, progress: Progress = silent) -> Tally:
     """Store the records, a batch in each transaction, and count them along with the rejections.
 
     An import counts records. A poll counts documents, since it may meet one twice, as teaser and article.
@@ -55,7 +52,11 @@ def store(
         rejections += [item for item in batch if isinstance(item, Rejection)]
         records = [item for item in batch if isinstance(item, Record)]
         unplaced += sum(record.observation.provider == UNPLACED for record in records)
+        scores = [item for item in batch if isinstance(item, Forecast)]
         with ledger.writing() as connection:
+            for is_new in forecasts.add(connection, scores):
+                changes[len(changes)] = Change.NEW if is_new else Change.NONE
+            records = moves.follow(connection, records)
             for record, change in zip(records, _store_batch(connection, records, arrival), strict=True):
                 key = record.observation.id if arrival.live else len(changes)
                 changes[key] = max(change, changes.get(key, change))
@@ -91,7 +92,7 @@ def _store_batch(connection: Connection, records: list[Record], arrival: Arrival
         if revisions.is_repeat(history, held, arrival.live):
             changes.append(Change.NONE)
             continue
-        is_new = all(earlier.observation.depth == Depth.SUMMARY for earlier in history)
+        is_new = revisions.is_first(history, held)
         held.id, held.content_hash = next(ids), observation.content_hash()
         revised = revisions.place(history, held, arrival.live)
         changes.append(Change.NEW if is_new else Change.REVISED if revised else Change.NONE)
@@ -158,9 +159,11 @@ def _update_evidence(connection: Connection, histories: dict[str, list[Held]]) -
     rows, names = [], []
     for evidence_id, history in histories.items():
         identifiers, published = revisions.identifiers(history), revisions.published(history)
+        beside = revisions.beside(history)
         rows.append(
             {
                 "id": evidence_id,
+                "beside": json.dumps(beside) if beside else None,
                 "observation_id": revisions.current(history).id,
                 "identifiers": json.dumps(identifiers),
                 "published": published and published.stored(),
@@ -170,7 +173,9 @@ def _update_evidence(connection: Connection, histories: dict[str, list[Held]]) -
         keys = {lookup_key(name) for name in (evidence_id, *identifiers)}
         names += [{"key": key, "evidence_id": evidence_id} for key in keys]
     upsert = insert(EvidenceRow)
-    changing = {name: upsert.excluded[name] for name in ("observation_id", "identifiers", "published")}
+    changing = {
+        name: upsert.excluded[name] for name in ("observation_id", "identifiers", "published", "beside")
+    }
     connection.execute(upsert.on_conflict_do_update(index_elements=["id"], set_=changing), rows)
     connection.execute(insert(NameRow).on_conflict_do_nothing(), names)
 

@@ -7,11 +7,16 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from vedette.schema.dates import Dated
-from vedette.schema.observation import UNPLACED, Observation
-from vedette.schema.vocabulary import Depth
+from vedette.schema.observation import KEV, UNPLACED, Observation
+from vedette.schema.vocabulary import Depth, Form
 
 # At equal depth, the earlier provider supplies the current text.
-PRECEDENCE = ("arxiv", "osv", "proceedings", "page", "html", "markdown", "feed", "baseline", UNPLACED)
+PRECEDENCE = (
+    *("arxiv", "proceedings", "crossref", "openreview", "openalex", "semanticscholar"),
+    *("osv", "github", "github-repository", "cve", "nvd", "avid", KEV),
+    *("page", "pdf", "html", "markdown", "feed", "baseline", UNPLACED),
+)
+_STAMPED_IN_BULK = (KEV, "feed")  # Often every entry bears the time at which the whole file was built.
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -37,7 +42,18 @@ class Held:
 def is_repeat(history: list[Held], arrival: Held, live: bool) -> bool:
     """Whether the arrival adds nothing at all. A live source is compared with what it said last."""
     compared = _from_same_source(history, arrival)[-1:] if live else history
+    if live and compared and arrival.provider.partition(":")[0] in _STAMPED_IN_BULK:
+        stamp = {"revised": arrival.observation.revised}
+        return compared[0].observation.model_copy(update=stamp) == arrival.observation
     return any(held.fingerprint == arrival.fingerprint for held in compared)
+
+
+def is_first(history: list[Held], arrival: Held) -> bool:
+    """Whether the document is new. A summary of Vedette's, or an entry in KEV, only anticipates it."""
+    return all(
+        held.observation.depth == Depth.SUMMARY or held.provider == KEV != arrival.provider
+        for held in history
+    )
 
 
 def place(history: list[Held], arrival: Held, live: bool) -> bool:
@@ -57,6 +73,12 @@ def current(history: list[Held]) -> Held:
     return _heads(history)[0]
 
 
+def beside(history: list[Held]) -> list[int]:
+    """An advisory's other standing texts, which may disagree with the current one or add to it."""
+    others = _heads(history)[1:] if history[0].observation.form == Form.ADVISORY else []
+    return [held.id for held in others if held.observation.depth != Depth.SUMMARY]
+
+
 def identifiers(history: list[Held]) -> list[str]:
     """Names are kept for good. Aliases follow the standing texts, since sources correct them."""
     names = {name for held in history for name in held.observation.names}
@@ -65,29 +87,36 @@ def identifiers(history: list[Held]) -> list[str]:
 
 
 def published(history: list[Held]) -> Dated | None:
-    """The most trustworthy date that any standing text gives. Of equals, the earliest: links come later."""
+    """The most trustworthy date that any standing text gives. Of equals, the earliest: links come later.
+
+    A page keeps every date that it was given, since a site that is rebuilt may date old posts anew.
+    """
+    texts = history if history[0].observation.form == Form.ARTICLE else _heads(history)
     dates = [
         (dated.doubt, held.provider in ("baseline", UNPLACED), dated.day, dated)
-        for held in _heads(history)
+        for held in texts
         if (dated := held.observation.published)
     ]
     return min(dates, key=lambda each: each[:3])[3] if dates else None
 
 
 def _heads(history: list[Held]) -> list[Held]:
-    """Best first. A provider ranks by the fullest text it ever gave, so its short retraction still leads."""
+    """Best first. A provider ranks by the fullest text it ever gave, so its short retraction still leads.
+
+    So does a retraction by the first provider in precedence, which may never have given a text at all.
+    """
     standing = [held for held in history if held.stands]
+    heads = list({held.provider: held for held in standing}.values())
+    if len(heads) < 2:
+        return heads
+    heads.sort(key=lambda head: (PRECEDENCE.index(head.provider.partition(":")[0]), head.provider))
+    retraction = heads[0] if heads[0].observation.withdrawn else None
 
-    def precedence(head: Held) -> tuple[bool, int, int, str]:
+    def fullness(head: Held) -> tuple[bool, bool, int]:
         depth = min(held.observation.depth.rank for held in standing if held.provider == head.provider)
-        return (
-            head.provider == UNPLACED,
-            depth,
-            PRECEDENCE.index(head.provider.partition(":")[0]),
-            head.provider,
-        )
+        return head.provider == UNPLACED, head is not retraction, depth
 
-    return sorted({held.provider: held for held in standing}.values(), key=precedence)
+    return sorted(heads, key=fullness)
 
 
 def _from_same_source(history: list[Held], arrival: Held) -> list[Held]:
@@ -100,11 +129,15 @@ def _revises(arrival: Held, head: Held) -> bool:
     new, old = arrival.observation, head.observation
     if new.depth == Depth.SUMMARY or arrival.content_hash == head.content_hash:
         return False
+    if old.stand_in and (new.version, new.withdrawn) == (old.version, old.withdrawn):
+        return False
     return not (new.depth.rank < old.depth.rank and _same_but_for_text(new, old))
 
 
 def _supersedes(history: list[Held], head: Held, arrival: Held, live: bool) -> bool:
     new, old = arrival.observation, head.observation
+    if new.version == old.version and new.stand_in != old.stand_in:
+        return old.stand_in
     if bool(new.text) != bool(old.text) and _same_but_for_text(new, old):
         return bool(new.text)  # A copy stripped of its text says nothing new, whatever its date.
     if arrival.stamp > head.stamp:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import Connection, select, update
 from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col
 
@@ -27,19 +27,47 @@ def recorded_run(ledger: Ledger, trigger: str) -> Iterator[int]:
 
 
 def record_poll(ledger: Ledger, run_id: int, result: SourceResult) -> None:
-    row = {"source_id": result.id, "outcome": result.outcome, "error": result.error, **result.tally.counts()}
+    row = {
+        "source_id": result.id,
+        "outcome": result.outcome,
+        "error": result.error,
+        "succeeded": result.succeeded,
+        "waiting": result.waiting,
+        "remarks": json.dumps(result.remarks),
+        "not_before": result.not_before and result.not_before.isoformat(),
+        **result.tally.counts(),
+    }
     with ledger.writing() as connection:
         connection.execute(insert(PollRow).values(run_id=run_id, finished=now().isoformat(), **row))
 
 
 def checkpoint(ledger: Ledger, key: str) -> Any:
     with ledger.reading() as connection:
-        state = connection.scalar(select(col(CheckpointRow.state)).where(col(CheckpointRow.key) == key))
-    return None if state is None else json.loads(state)
+        return _state(connection, key)
 
 
 def save_checkpoint(ledger: Ledger, key: str, state: Any) -> None:
-    stored = {"state": json.dumps(state)}
-    upsert = insert(CheckpointRow).values(key=key, **stored).on_conflict_do_update(["key"], set_=stored)
     with ledger.writing() as connection:
-        connection.execute(upsert)
+        _save(connection, key, state)
+
+
+def spend(ledger: Ledger, budget: str, daily: int) -> bool:
+    """Take one unit of a budget that all processes share, and that is renewed at midnight UTC."""
+    key, today = f"budget:{budget}", now().date().isoformat()
+    with ledger.writing() as connection:
+        spent = (_state(connection, key) or {}).get(today, 0)
+        if spent < daily:
+            _save(connection, key, {today: spent + 1})
+    return bool(spent < daily)
+
+
+def _state(connection: Connection, key: str) -> Any:
+    state = connection.scalar(select(col(CheckpointRow.state)).where(col(CheckpointRow.key) == key))
+    return None if state is None else json.loads(state)
+
+
+def _save(connection: Connection, key: str, state: Any) -> None:
+    stored = {"state": json.dumps(state)}
+    connection.execute(
+        insert(CheckpointRow).values(key=key, **stored).on_conflict_do_update(["key"], set_=stored)
+    )

@@ -33,6 +33,10 @@ class PollRow(SQLModel, table=True):
     unchanged: int
     rejected: int
     error: str | None = None
+    succeeded: bool = False
+    waiting: int = 0
+    remarks: str = "[]"
+    not_before: str | None = None
 
 
 class ObservationRow(SQLModel, table=True):
@@ -80,6 +84,7 @@ class EvidenceRow(SQLModel, table=True):
     identifiers: str
     published: str | None = None
     first_seen: str
+    beside: str | None = None  # Of an advisory: the ids of its other providers' standing observations
 
 
 class NameRow(SQLModel, table=True):
@@ -88,6 +93,24 @@ class NameRow(SQLModel, table=True):
     __tablename__ = "name"
     key: str = Field(primary_key=True)
     evidence_id: str = Field(primary_key=True)
+
+
+class TraceRow(SQLModel, table=True):
+    """What recognises a page when it turns up under another address."""
+
+    __tablename__ = "trace"
+    key: str = Field(primary_key=True)
+    evidence_id: str
+
+
+class ForecastRow(SQLModel, table=True):
+    """An EPSS score."""
+
+    __tablename__ = "forecast"
+    cve: str = Field(primary_key=True)
+    day: str = Field(primary_key=True)
+    probability: float
+    percentile: float
 
 
 class CheckpointRow(SQLModel, table=True):

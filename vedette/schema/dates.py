@@ -1,7 +1,7 @@
 """Dates that remember how exact they are and where they came from."""
 
 import re
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Literal
 
 from dateutil import parser
@@ -14,6 +14,8 @@ Basis = Literal["stated", "identifier", "database"]
 
 _PARTIAL = re.compile(r"(\d{4})(?:-(\d\d?))?")
 _AMBIGUOUS = re.compile(r"(0?[1-9]|1[0-2])[/.-](?!\1[/.-])(0?[1-9]|1[0-2])[/.-]\d{2,4}\b")
+_SPAN = re.compile(r"(\d{1,4}) ?([smhdw])")
+_UNIT_SECONDS = {"w": 604_800, "d": 86_400, "h": 3600, "m": 60, "s": 1}
 _REAL_YEARS = range(1971, 9999)  # Databases write year 1, the epoch or 9999 for "unknown".
 
 
@@ -63,6 +65,23 @@ def read_date(raw: object, basis: Basis = "stated") -> Dated | None:
         return Dated(day=day, precision="month" if month else "year", basis=basis)
     written = _written(raw)
     return Dated(day=written.date(), basis=basis) if written else None
+
+
+def read_span(raw: object) -> timedelta:
+    span = _SPAN.fullmatch(str(raw).strip().lower())
+    if not span or not int(span[1]):
+        raise ValueError(f"'{raw}' is not a span such as 30m, 6h, 1d or 2w")
+    return timedelta(seconds=int(span[1]) * _UNIT_SECONDS[span[2]])
+
+
+def spelled_span(span: timedelta) -> str:
+    """As `read_span` takes it."""
+    seconds = int(span.total_seconds())
+    return next(f"{seconds // size}{unit}" for unit, size in _UNIT_SECONDS.items() if seconds % size == 0)
+
+
+def to_the_minute(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M}"
 
 
 def _written(raw: object) -> datetime | None:

@@ -61,7 +61,7 @@ NODES = {
         _node(
             "Evidence",
             "One relevant document",
-            "title evidence_status form depth url venue date",
+            "title evidence_status form depth url venue date model",
             revision="INT64",
             withdrawn="BOOLEAN",
             identifiers="STRING[]",

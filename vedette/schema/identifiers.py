@@ -14,6 +14,8 @@ _ARXIV = re.compile(
 _DOI = re.compile(r"(?:doi:|https?://(?:dx\.)?doi\.[\w.]+/|https?://[^/]+/doi/)?(10\.\d{4,9}/\S+)", re.I)
 _TRACKING = re.compile(r"utm_\w+|mc_[ce]id|[fg]b?clid|_hs\w+|mkt_tok|ocid|ref|ref_src|sc_channel|trk", re.I)
 _URL = re.compile(r"https?://[^\s<>()\[\]\"]+")
+CVE_ID = re.compile(r"CVE-\d{4}-\d{4,}", re.IGNORECASE)
+GHSA_ID = re.compile(r"GHSA(?:-[0-9a-z]{4}){3}", re.IGNORECASE)
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 

@@ -1,5 +1,6 @@
 """What Vedette concludes: about one text, and about one work among all the others."""
 
+import datetime
 from typing import Literal
 
 from pydantic import Field
@@ -107,8 +108,13 @@ class IntelligenceObject(Value):
     relations: tuple[Relation, ...] = ()
     paper_revision: int | None = None
 
+    # System and model cards
+    model_version: str | None = None
+
     # Incidents and advisories
     severity: str | None = None
+    disagreeing_scores: tuple[float, ...] = ()  # CVSS base scores, where they fall in different bands
+    exploited_since: datetime.date | None = None
     affected_version: tuple[str, ...] = ()
     patched_version: tuple[str, ...] = ()
     attack_chain: CapabilityPath | None = None

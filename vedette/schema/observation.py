@@ -3,7 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from pydantic import Field
 
@@ -17,18 +17,31 @@ UNPLACED = "unplaced"
 """The provider of a page whose address rests on the file's own word."""
 
 
+KEV = "kev"
+"""The provider of entries in CISA's catalogue of known exploited vulnerabilities."""
+
+PRODUCT = "product"
+"""The ecosystem of software that a record names only by its vendor's words."""
+
+
 class VersionRange(Value):
     scheme: Line = "ECOSYSTEM"
     introduced: Line | None = None
+    after: Line | None = Field(default=None, description="The last version that is not yet affected")
     fixed: Line | None = None
     last_affected: Line | None = None
+    below: Line | None = Field(default=None, description="An upper bound that is not called a fix")
+    stated: Line | None = Field(default=None, description="The source's words, if they could not be read")
 
     def spelled(self) -> str:
+        if self.stated or (self.introduced and self.introduced == self.last_affected):
+            return self.stated or f"= {self.introduced}"
         bounds = [f">= {self.introduced}"] if self.introduced not in (None, "0") else []
-        if self.fixed:
-            bounds.append(f"< {self.fixed}")
-        elif self.last_affected:
+        bounds += [f"> {self.after}"] if self.after else []
+        if self.last_affected:
             bounds.append(f"<= {self.last_affected}")
+        elif self.below or self.fixed:
+            bounds.append(f"< {self.below or self.fixed}")
         return ", ".join(bounds) or "all versions"
 
 
@@ -45,7 +58,10 @@ class Affected(Value):
 
     @property
     def fixed(self) -> list[str]:
-        return [each.fixed for each in self.release_ranges if each.fixed]
+        return list(dict.fromkeys(each.fixed for each in self.release_ranges if each.fixed))
+
+    def __str__(self) -> str:
+        return f"{self.name}{'' if self.ecosystem == PRODUCT else f' ({self.ecosystem})'} {self.spelled()}"
 
     def spelled(self) -> str:
         listed = ", ".join(self.versions[:5]) + (" and others" if self.versions[5:] else "")
@@ -61,6 +77,7 @@ class Observation(Value):
     depth: Depth
     status: Status
     lane: Lane | None = None
+    product_category: Line | None = Field(default=None, description="Only where it is not the lane's")
     title: Line = Field(min_length=1)
     text: Prose = ""
     url: Line | None = None
@@ -79,6 +96,10 @@ class Observation(Value):
     scores: tuple[Line, ...] = ()
     weaknesses: tuple[Line, ...] = ()
     references: tuple[Line, ...] = ()
+    scorers: tuple[tuple[Line, Line], ...] = Field(default=(), description="Who gave a score, and the score")
+    exploited_since: date | None = Field(default=None, description="When KEV listed the flaw")
+    model: Line | None = Field(default=None, description="The model version that a system card is about")
+    stand_in: bool = Field(default=False, description="From a fallback, until the usual channel answers")
 
     def content_hash(self) -> str:
         """Differs between two observations exactly when their meaning does."""
@@ -103,6 +124,24 @@ class Record:
 
     observation: Observation
     raw: bytes
+    traces: tuple[str, ...] = ()
+    """What recognises a page under another address: URLs that it moved to, or keys from `traces.py`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """EPSS: how likely a flaw is to be exploited in the next 30 days. It moves daily and is no evidence."""
+
+    cve: str
+    day: date
+    probability: float
+    percentile: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.probability:.1%} chance of exploitation in 30 days,"
+            f" above {int(self.percentile * 100)}% of CVEs ({self.cve}, {self.day})"
+        )
 
 
 @dataclass(frozen=True)
@@ -114,6 +153,9 @@ class Rejection:
 
     def __str__(self) -> str:
         return f"{self.name}: {self.cause}"
+
+
+Item = Record | Forecast | Rejection
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +171,12 @@ class Evidence:
     published: Dated | None
     first_seen: datetime
     seen: datetime  # When the current text arrived
+    beside: tuple[Observation, ...] = ()  # Of an advisory: what its other databases say now
 
     @property
     def id(self) -> str:
         return self.current.id
+
+    @property
+    def standing(self) -> tuple[Observation, ...]:
+        return self.current, *self.beside

@@ -2,9 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from vedette.schema.observation import Rejection
 from vedette.schema.vocabulary import Outcome
+
+NO_NETWORK = "no network"
+OFFLINE = "remote, and VEDETTE_OFFLINE is set"
+NOT_DUE = "not due"
+"""Causes that many sources of a run share."""
 
 Progress = Callable[[str], None]
 """Told, in a few words, what long work is doing now."""
@@ -40,13 +46,20 @@ class SourceResult:
     outcome: Outcome
     tally: Tally = field(default_factory=Tally)
     error: str | None = None
+    succeeded: bool = False  # Nothing is missing, other than pages that their site withholds
+    waiting: int = 0  # Items left for a later poll
+    remarks: tuple[str, ...] = ()  # Worth knowing, though nothing failed
+    not_before: datetime | None = None  # The source asked to be left alone until then
 
     def __str__(self) -> str:
         counts = f", {self.tally}" if self.tally.stored else ""
-        return f"{self.id}: {self.outcome}{counts}" + (f" ({self.error})" if self.error else "")
+        counts += f", {self.waiting:,} waiting" if self.waiting else ""
+        said = "; ".join(filter(None, (self.error, *self.remarks)))
+        return f"{self.id}: {self.outcome}{counts}" + (f" ({said})" if said else "")
 
     def as_json(self) -> dict[str, object]:
-        return {"id": self.id, "outcome": self.outcome.value, **self.tally.counts(), "error": self.error}
+        rest = {"error": self.error, "waiting": self.waiting, "remarks": list(self.remarks)}
+        return {"id": self.id, "outcome": self.outcome.value, **self.tally.counts(), **rest}
 
 
 def all_failed(results: list[SourceResult]) -> bool:

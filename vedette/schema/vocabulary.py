@@ -175,3 +175,7 @@ class Outcome(StrEnum):
     @property
     def is_failure(self) -> bool:
         return self in (Outcome.THROTTLED, Outcome.BLOCKED, Outcome.FAILED)
+
+    @property
+    def is_shortfall(self) -> bool:
+        return self.is_failure or self == Outcome.PARTIAL

@@ -10,7 +10,7 @@ from vedette.schema.dates import read_date
 from vedette.schema.identifiers import canonical_url
 from vedette.schema.observation import Observation, Record, VersionRange
 from vedette.schema.vocabulary import Depth, Form, Status
-from vedette.sources.formats.osv import affected_package
+from vedette.sources.formats.packages import affected_package
 from vedette.sources.formats.papers import publication_id
 
 

@@ -84,3 +84,7 @@ BROAD_TERMS = frozenset(
         "shared memory",
     }
 )
+
+
+def specific_terms(cluster: str) -> list[str]:
+    return [term for term in CLUSTERS[cluster] if term not in BROAD_TERMS]

@@ -6,17 +6,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from vedette.errors import UsageError, VedetteError
+from pydantic import ValidationError
+
+from vedette.errors import UsageError, VedetteError, first_problem
 from vedette.schema.dates import read_date
 from vedette.schema.identifiers import canonical_url
-from vedette.schema.observation import Record, Rejection
+from vedette.schema.observation import Item, Rejection
 from vedette.sources.formats.decoding import decode
 from vedette.sources.formats.detect import MAX_FILE_BYTES, parse_file
+from vedette.sources.formats.leads import ASSETS, NoEvidence
 from vedette.sources.formats.page import Origin
 from vedette.sources.portfolio import Portfolio
 
 _ABOUT_THE_FOLDER = {"index", "_index", "readme", "sources", "manifest", "license", "licence"}
-_PAGE_ASSETS = {".css", ".js", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".ico", ".woff", ".woff2"}
 
 
 @dataclass
@@ -24,7 +26,8 @@ class Selection:
     """Files to read, with where each was found if the user said so."""
 
     files: dict[Path, Origin] = field(default_factory=dict)
-    passed_over: list[Path] = field(default_factory=list)
+    named: set[Path] = field(default_factory=set)  # One by one, not through a folder or manifest
+    passed_over: dict[Path, str] = field(default_factory=dict)  # And why
     rejections: list[Rejection] = field(default_factory=list)
 
 
@@ -44,28 +47,41 @@ def select_files(paths: list[Path], url: str | None = None, manifest: Path | Non
     if missing and len(missing) == len(paths):
         raise VedetteError(f"no such file or folder: {', '.join(map(str, missing))}")
 
-    selection = Selection()
+    selection = Selection(named=set(paths))
     listed = _read_manifest(manifest, selection) if manifest else {}
     for path in paths or listed:
         for file in _walk(path, selection) if os.path.isdir(path) else [path]:  # noqa: PTH112
             origin = Origin(url=url) if url else listed.get(file.resolve())
             is_manifest = manifest and file.resolve() == manifest.resolve()
             if is_manifest or (file != path and not origin and _is_beside_the_point(file)):
-                selection.passed_over.append(file)
+                selection.passed_over[file] = "an index file or page asset, by its name"
             else:
                 selection.files[file] = origin or Origin()
     return selection
 
 
-def read_files(selection: Selection, portfolio: Portfolio) -> Iterator[Record | Rejection]:
+def read_files(selection: Selection, portfolio: Portfolio) -> Iterator[Item]:
+    """Files that turn out to hold no evidence are added to those passed over."""
     yield from selection.rejections
     for path, origin in selection.files.items():
         try:
             with path.open("rb") as file:
                 raw = file.read(MAX_FILE_BYTES + 1)
-            yield from parse_file(raw, path, origin, portfolio)
+            items = parse_file(raw, path, origin, portfolio)
+            if first := next(items, None):
+                yield first
+                yield from items
+            else:
+                selection.passed_over[path] = "a feed or reply that lists no article, advisory or paper"
+        except NoEvidence as error:
+            if path in selection.named:
+                yield Rejection(str(path), str(error))
+            else:
+                selection.passed_over[path] = str(error)
         except OSError as error:
             yield Rejection(str(path), error.strerror or str(error))
+        except ValidationError as error:
+            yield Rejection(str(path), first_problem(error))
         except ValueError as error:
             yield Rejection(str(path), str(error))
         except Exception as error:  # One file that trips a parser must not cost the others.
@@ -85,7 +101,7 @@ def _walk(folder: Path, selection: Selection) -> Iterator[Path]:
 def _is_beside_the_point(file: Path) -> bool:
     suffix = file.suffix.lower()
     # index.xml is the usual name of a static site's feed.
-    return suffix in _PAGE_ASSETS or (file.stem.lower() in _ABOUT_THE_FOLDER and suffix != ".xml")
+    return suffix in ASSETS or (file.stem.lower() in _ABOUT_THE_FOLDER and suffix != ".xml")
 
 
 def _read_manifest(manifest: Path, selection: Selection) -> dict[Path, Origin]:

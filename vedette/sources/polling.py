@@ -3,82 +3,104 @@
 import logging
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import timedelta
 from urllib.parse import urlsplit
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from vedette.errors import VedetteError
 from vedette.guard.egress import Gate, is_loopback
-from vedette.ledger import Ledger, runs
+from vedette.ledger import Ledger, polls, runs
 from vedette.ledger.observations import Arrival, store
-from vedette.schema.observation import Record, Rejection
-from vedette.schema.results import Progress, SourceResult, Tally, silent
+from vedette.schema.dates import now
+from vedette.schema.observation import Item, Record
+from vedette.schema.results import NO_NETWORK, OFFLINE, Progress, SourceResult, Tally, silent
 from vedette.schema.text import one_line
-from vedette.schema.vocabulary import Outcome
-from vedette.sources import arxiv, feed, osv
-from vedette.sources.client import Client, FetchError, Limits
-from vedette.sources.poll import Poll, Poller
-from vedette.sources.portfolio import Portfolio, Source
+from vedette.schema.vocabulary import Lane, Outcome
+from vedette.settings import Settings
+from vedette.sources.fetching.client import Client
+from vedette.sources.fetching.replies import FetchError
+from vedette.sources.kinds import POLLERS
+from vedette.sources.poll import Poll, Surroundings, state_key
+from vedette.sources.source import Group, Source
+from vedette.sources.timetable import why_not_now
 
-NO_NETWORK = "no network"
-SOURCE_SECONDS = 180
-POLLERS: dict[str, Poller] = {"feed": feed.poll_feed, "arxiv": arxiv.poll_arxiv, "osv": osv.poll_osv}
+_BACKFILL_SECONDS = 6 * 3600
+_SHOWN = 3
 
 logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Round:
-    """What the polls of one run share. `poll` may be called from several threads."""
+    """One run's polls. `poll` may be called from several threads."""
 
-    ledger: Ledger
+    around: Surroundings
     run_id: int
-    portfolio: Portfolio
     sources: list[Source]
-    client: Client
-    no_network: bool
+    is_forced: bool = False  # They are polled whether due or not
+    group: Group | None = None  # Whose schedule started the run
+    unreachable: set[str] = field(default_factory=set)  # The ids of remote sources, if there is no network
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.around.shelf.ledger
+
+    def reason_to_wait(self, source: Source) -> str | None:
+        if self.is_forced:
+            return None
+        with self.ledger.reading() as connection:
+            return why_not_now(source, polls.track(connection, source.id), now(), self.group)
 
     def poll(self, source: Source, progress: Progress = silent) -> SourceResult:
-        if self.no_network and _is_remote(source):
-            result = SourceResult(source.id, Outcome.FAILED, error=NO_NETWORK)
-        else:
-            # Two overlapping polls could store an older text after a newer one.
-            with FileLock(self.ledger.path.parent / "locks" / f"source-{source.id}"):
+        # Two overlapping polls could store an older text after a newer one.
+        lock = FileLock(self.ledger.path.parent / "locks" / f"source-{source.id}")
+        try:
+            with lock.acquire(timeout=-1 if self.is_forced else 0):
+                if reason := self.reason_to_wait(source):
+                    return SourceResult(source.id, Outcome.SKIPPED, error=reason)
+                if self.around.settings.offline and _is_remote(source):
+                    return SourceResult(source.id, Outcome.SKIPPED, error=OFFLINE)
                 result = self._fetch_and_store(source, progress)
-        runs.record_poll(self.ledger, self.run_id, result)
-        return result
+                if not self.around.since:  # A backfill says nothing of how the watch is going.
+                    runs.record_poll(self.ledger, self.run_id, result)
+                return result
+        except Timeout:
+            return SourceResult(source.id, Outcome.SKIPPED, error="another run is polling it")
 
     def _fetch_and_store(self, source: Source, progress: Progress) -> SourceResult:
-        # A source that now asks for something else starts afresh.
-        key = f"source:{source.id}:" + source.model_dump_json(include={"kind", "url", "limit", "prefixes"})
-        state = runs.checkpoint(self.ledger, key) or {}
-        poll = Poll(source, self.portfolio, self.client, state, time.monotonic() + SOURCE_SECONDS, progress)
+        if source.id in self.unreachable:
+            return SourceResult(source.id, Outcome.FAILED, error=NO_NETWORK)
+        key, seconds = state_key(source), _BACKFILL_SECONDS if self.around.since else source.deadline
+        poll = Poll(
+            source, self.around, runs.checkpoint(self.ledger, key) or {}, time.monotonic() + seconds, progress
+        )
         stopped: list[FetchError] = []
-        tally = store(self.ledger, _until_failure(poll, stopped), Arrival(self.run_id, source.id, live=True))
-        if poll.state:
-            runs.save_checkpoint(self.ledger, key, poll.state)
-        return _result(poll, tally, stopped[0] if stopped else None)
+        tally = store(self.ledger, until_failure(poll, stopped), Arrival(self.run_id, source.id, live=True))
+        runs.save_checkpoint(self.ledger, key, poll.state)
+        return result_of(poll, tally, stopped)
 
 
-def open_client(portfolio: Portfolio, offline: bool, limits: Limits | None = None) -> Client:
-    return Client(Gate.for_origins((source.url for source in portfolio.sources), offline), limits)
+def open_client(settings: Settings, urls: list[str]) -> Client:
+    """The origins of `urls` are the operator's own choice, and so may be private."""
+    return Client(Gate.for_origins(urls, settings.offline), settings.home / "hosts", settings.contact)
 
 
-def network_is_down(client: Client, sources: list[Source]) -> bool:
+def unreachable(client: Client, sources: list[Source]) -> set[str]:
     """One host that does not answer is that source's failure; only several mean that there is no network."""
-    hosts = {urlsplit(source.url).hostname: source.url for source in sources if _is_remote(source)}
-    return len(hosts) > 1 and not client.reaches_any(list(hosts.values()))
+    remote = list(filter(_is_remote, sources))
+    hosts = {urlsplit(source.url).hostname: source.url for source in remote}
+    is_down = len(hosts) > 1 and not client.reaches_any(list(hosts.values())[:16])
+    return {source.id for source in remote if is_down}
 
 
-def _is_remote(source: Source) -> bool:
-    return not is_loopback(urlsplit(source.url).hostname or "")
-
-
-def _until_failure(poll: Poll, stopped: list[FetchError]) -> Iterator[Record | Rejection]:
+def until_failure(poll: Poll, stopped: list[FetchError]) -> Iterator[Item]:
     """What was read before a failure is still stored."""
     try:
-        yield from POLLERS[poll.source.kind](poll)
+        for item in POLLERS[poll.source.kind](poll):
+            if not (poll.source.only_relevant and isinstance(item, Record)) or poll.wants(item.observation):
+                yield item
     except FetchError as error:
         stopped.append(error)
     except ValueError as error:
@@ -90,13 +112,33 @@ def _until_failure(poll: Poll, stopped: list[FetchError]) -> Iterator[Record | R
         stopped.append(FetchError(f"unexpected {type(error).__name__}: {error}"))
 
 
-def _result(poll: Poll, tally: Tally, stopped: FetchError | None) -> SourceResult:
-    problems = [*([str(stopped)] if stopped else []), *poll.gaps, *map(str, tally.rejections)]
-    if stopped and not tally.stored:
-        outcome = stopped.outcome
-    elif problems:
-        outcome = Outcome.PARTIAL if tally.stored else Outcome.FAILED
-    else:
+def result_of(poll: Poll, tally: Tally, stopped: list[FetchError]) -> SourceResult:
+    tally.unchanged = max(tally.unchanged, poll.confirmed - tally.new - tally.revised)
+    errors = [*stopped, *(gap.error for gap in poll.gaps)]
+    problems = [*map(str, stopped), *map(str, poll.gaps), *map(str, tally.rejections)]
+    if not problems:
         outcome = Outcome.OK if poll.listed else Outcome.EMPTY
-    more = f"; and {len(problems) - 3} more" if problems[3:] else ""
-    return SourceResult(poll.source.id, outcome, tally, one_line("; ".join(problems[:3]) + more) or None)
+    elif tally.stored:
+        outcome = Outcome.PARTIAL
+    else:
+        outcome = errors[0].outcome if errors else Outcome.FAILED
+    is_whole = not (stopped or tally.rejections) and all(gap.is_withheld for gap in poll.gaps)
+    # A wait that another publisher's page asks for is no reason to stop reading this source's list.
+    wait = max(
+        (error.wait for error in errors if error in stopped or poll.source.lane != Lane.CURATION), default=0
+    )
+    more = f"; and {len(problems) - _SHOWN} more" if problems[_SHOWN:] else ""
+    return SourceResult(
+        poll.source.id,
+        outcome,
+        tally,
+        one_line("; ".join(problems[:_SHOWN]) + more) or None,
+        succeeded=is_whole and not outcome.is_failure,
+        waiting=poll.waiting,
+        remarks=tuple(map(one_line, dict.fromkeys(poll.remarks)))[:20],
+        not_before=now() + timedelta(seconds=wait) if wait else None,
+    )
+
+
+def _is_remote(source: Source) -> bool:
+    return not is_loopback(urlsplit(source.url).hostname or "")

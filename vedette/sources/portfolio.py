@@ -1,132 +1,147 @@
 """The portfolio: which sources are polled, and whose sites are known."""
 
+import json
 import tomllib
 from collections import Counter
 from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
 from importlib.resources import files
-from typing import Annotated, Any, Literal, TypeVar
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import ValidationError
 
 from vedette.errors import UsageError, VedetteError, first_problem
-from vedette.guard.egress import Refused, endpoint
 from vedette.schema.value import Value
-from vedette.schema.vocabulary import Lane
 from vedette.settings import Settings
 from vedette.sources.formats.decoding import decode
+from vedette.sources.source import SITE_KINDS, Site, Source, fetchable
 
 IMPORT, BASELINE = "import", "baseline"
 """Source ids of what does not come from the portfolio."""
 
 Entry = TypeVar("Entry", bound=Value)
-
-
-def _fetchable(url: str) -> str:
-    try:
-        endpoint(url)
-    except Refused as refusal:
-        raise ValueError(str(refusal)) from None
-    return url
-
-
-class Site(Value):
-    """A publisher, by the places (host, with or without a path) where its own texts are found."""
-
-    name: str
-    lane: Lane
-    at: tuple[str, ...]
-
-
-class Source(Value):
-    id: str = Field(pattern=r"^\w[\w.-]*$")
-    kind: Literal["feed", "arxiv", "osv"]
-    url: Annotated[str, AfterValidator(_fetchable)]
-    lane: Lane
-    name: str | None = None
-    at: tuple[str, ...] | None = Field(default=None, description="Its own places, if not its URL's host")
-    limit: int | None = Field(default=None, ge=1, description="Most items taken; each kind has a default")
-    articles: int = Field(default=25, ge=0, description="Most linked articles fetched in one run")
-    pace: float | None = Field(default=None, ge=0, description="Seconds between requests to one host")
-    prefixes: tuple[str, ...] = Field(default=("",), description="Take only advisories whose id starts so")
-
-    @property
-    def site(self) -> Site:
-        places = (urlsplit(self.url).netloc.rpartition("@")[2],) if self.at is None else self.at
-        return Site(name=self.name or self.id, lane=self.lane, at=places)
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Portfolio:
-    sources: tuple[Source, ...] = ()
+    entries: tuple[Source, ...] = ()
     sites: tuple[Site, ...] = ()
+
+    @property
+    def sources(self) -> list[Source]:
+        return [source for source in self.entries if source.enabled]
 
     def site_of(self, url: str, prefer: Source | None = None) -> Site | None:
         """The publisher at this URL: the entry with the longest matching place."""
-        feeds = [source for source in (prefer, *self.sources) if source and source.kind == "feed"]
-        sites = [*(source.site for source in feeds), *self.sites]
-        matches = [(len(place), site) for site in sites for place in site.at if _is_at(url, place)]
-        return max(matches, key=lambda match: match[0])[1] if matches else None
+        sites = [prefer.site, *self._publishers] if prefer else self._publishers
+        best = max(sites, key=lambda site: site.match(url), default=None)
+        return best if best and best.match(url) else None
 
     def select(self, ids: list[str]) -> list[Source]:
-        """The named sources, or all of them."""
-        known = [source.id for source in self.sources]
+        """The named sources, even if they are turned off; or all that are on."""
+        known = [source.id for source in self.entries]
         for unknown in (each for each in ids if each not in known):
-            raise UsageError(f"no source is called '{unknown}'; the portfolio has: {', '.join(known)}")
-        return [source for source in self.sources if not ids or source.id in ids]
+            close = get_close_matches(unknown, known) or [each for each in known if unknown in each]
+            hint = f"did you mean {' or '.join(close[:3])}?" if close else "`vedette source list` shows them"
+            raise UsageError(f"no source is called '{unknown}'; {hint}")
+        return [source for source in self.entries if source.id in ids] if ids else self.sources
+
+    @cached_property
+    def _publishers(self) -> list[Site]:
+        return [*self.sites, *(source.site for source in self.entries if source.kind in SITE_KINDS)]
+
+
+def local_file(settings: Settings) -> Path:
+    """The user's additions and overrides."""
+    return settings.home / "portfolio.local.toml"
 
 
 def load_portfolio(settings: Settings) -> Portfolio:
-    file = settings.portfolio or files(__package__) / "portfolio.toml"
+    shipped, local = files(__package__) / "portfolio.toml", local_file(settings)
+    layers = [(file := settings.portfolio or shipped, _read(file))]
+    if layers[0][1].get("extends"):
+        layers.insert(0, (shipped, _read(shipped)))
+    if local.exists() and local != settings.portfolio:
+        layers.append((local, _read(local)))
+    rows: dict[object, Row] = {}
+    sources: dict[str, Source] = {}
+    sites: list[Site] = []
+    for file, document in layers:
+        try:
+            for number, row in enumerate(document["source"], 1):
+                key = row["id"] if isinstance(row.get("id"), str) else number
+                rows[key] = rows.get(key, {}) | row
+                source = _entry(Source, rows[key], f"source {key}")
+                sources[source.id] = _redirected(source, settings)
+            sites[:0] = (
+                _entry(Site, row, f"site {number}") for number, row in enumerate(document["site"], 1)
+            )
+        except ValueError as error:
+            raise VedetteError(f"portfolio {file}: {error}") from None
+    return Portfolio(tuple(sources.values()), tuple(sites))
+
+
+def as_toml(row: Row) -> str:
+    """JSON's strings and lists are also TOML's."""
+    lines = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in row.items())
+    return "[[source]]\n" + "".join(lines)
+
+
+def append_source(settings: Settings, row: Row) -> Path:
+    """The file is written anew in UTF-8, whatever an editor last saved it in."""
+    file = local_file(settings)
+    held = decode(file.read_bytes()).rstrip() if file.exists() else ""
+    draft = file.with_suffix(".draft")
+    draft.write_text(f"{held}\n\n{as_toml(row)}".lstrip(), "utf-8")
+    draft.replace(file.resolve())
+    return file
+
+
+def _read(file: Path | Traversable) -> dict[str, Any]:
     try:
-        document = tomllib.loads(decode(file.read_bytes()))
-        for key in document.keys() - {"source", "site"}:
+        document: dict[str, Any] = {"source": [], "site": []} | tomllib.loads(decode(file.read_bytes()))
+        for key in document.keys() - {"source", "site", "extends"}:
             raise ValueError(f"'{key}' is not a known table; use [[source]] or [[site]]")
-        sources = _entries(document, "source", Source)
-        for repeated in (each for each, n in Counter(source.id for source in sources).items() if n > 1):
+        if document.get("extends", "shipped") != "shipped":
+            raise ValueError("'extends' can only be \"shipped\"")
+        for table in ("source", "site"):
+            if not isinstance(rows := document[table], list) or not all(
+                isinstance(row, dict) for row in rows
+            ):
+                raise ValueError(f"write [[{table}]], with double brackets")
+        ids = Counter(str(row["id"]) for row in document["source"] if "id" in row)
+        for repeated in (each for each, count in ids.items() if count > 1):
             raise ValueError(f"two sources are called '{repeated}'")
-        for reserved in {IMPORT, BASELINE} & {source.id for source in sources}:
+        for reserved in {IMPORT, BASELINE} & ids.keys():
             raise ValueError(f"the source id '{reserved}' is reserved")
-        sites = _entries(document, "site", Site)
     except OSError as error:
         raise VedetteError(f"cannot read the portfolio {file}: {error.strerror}") from None
     except ValueError as error:
         raise VedetteError(f"portfolio {file}: {error}") from None
-    return Portfolio(tuple(_redirected(source, settings) for source in sources), sites)
+    return document
 
 
-def _entries(document: dict[str, Any], table: str, model: type[Entry]) -> tuple[Entry, ...]:
-    rows = document.get(table, [])
-    if not isinstance(rows, list):
-        raise ValueError(f"write [[{table}]], with double brackets")
-    entries = []
-    for number, row in enumerate(rows, 1):
-        try:
-            entries.append(model.model_validate(row))
-        except ValidationError as error:
-            name = row.get("id", number) if isinstance(row, dict) else number
-            raise ValueError(f"{table} {name}: {first_problem(error)}") from None
-    return tuple(entries)
+def _entry(model: type[Entry], row: Row, name: str) -> Entry:
+    try:
+        return model.model_validate(row)
+    except ValidationError as error:
+        overrides = "id" in row and not row.keys() & {"kind", "url"} and "is missing" in first_problem(error)
+        raise ValueError(
+            f"{name}: {'no source has this id to override' if overrides else first_problem(error)}"
+        ) from None
 
 
 def _redirected(source: Source, settings: Settings) -> Source:
-    if source.kind != "arxiv" or not settings.arxiv_url:
+    if not (address := settings.provider_url(source.kind)):
         return source
     try:
-        origin = urlsplit(_fetchable(settings.arxiv_url))
+        origin = urlsplit(fetchable(address))
     except ValueError as error:
-        raise UsageError(f"VEDETTE_ARXIV_URL: {error}") from None
+        raise UsageError(f"VEDETTE_{source.kind.upper()}_URL: {error}") from None
     url = urlsplit(source.url)._replace(scheme=origin.scheme, netloc=origin.netloc).geturl()
     return source.model_copy(update={"url": url})
-
-
-def _is_at(url: str, place: str) -> bool:
-    """Subdomains belong to a place that has no path; `www.` is ignored."""
-    parts = urlsplit(url.lower())
-    host = parts.netloc.rpartition("@")[2].removeprefix("www.")
-    wanted_host, _, wanted_path = place.lower().rpartition("://")[2].removeprefix("www.").partition("/")
-    if not wanted_path:
-        return host == wanted_host or host.endswith(f".{wanted_host}")
-    segments = [*parts.path.strip("/").split("/"), ""]
-    wanted = wanted_path.strip("/").split("/")
-    return host == wanted_host and segments[: len(wanted)] == wanted and ".." not in segments

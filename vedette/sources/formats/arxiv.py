@@ -6,9 +6,9 @@ from functools import partial
 from lxml import etree
 
 from vedette.schema.observation import Record, Rejection
-from vedette.sources.formats.decoding import decode, legal_xml
 from vedette.sources.formats.papers import parse_preprint
 from vedette.sources.formats.records import attempt
+from vedette.sources.formats.xml import parse_xml
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
 _ARXIV = "{http://arxiv.org/schemas/atom}"
@@ -22,12 +22,7 @@ class ResultPage:
 
 
 def parse_results(raw: bytes) -> ResultPage:
-    try:
-        root = etree.fromstring(
-            legal_xml(decode(raw)), etree.XMLParser(resolve_entities=False, no_network=True)
-        )
-    except etree.XMLSyntaxError as error:
-        raise ValueError(f"not an arXiv result page: {error}") from None
+    root = parse_xml(raw, "an arXiv result page")
     if root.tag != f"{_ATOM}feed":
         raise ValueError("not an arXiv result page: it is not Atom")
     entries = root.findall(f"{_ATOM}entry")

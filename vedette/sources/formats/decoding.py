@@ -1,7 +1,10 @@
 """From bytes to text, however a file was saved."""
 
 import codecs
+import gzip
+import io
 import re
+import zlib
 
 from charset_normalizer import from_bytes
 
@@ -32,7 +35,7 @@ def decode(raw: bytes, charset: str | None = None) -> str:
     """The text with plain newlines and no byte-order mark. Binary data is a ValueError."""
     text = _decode(raw, charset)
     if raw.startswith(b"%PDF-"):
-        raise ValueError("a PDF file, which this version does not read")
+        raise ValueError("a PDF file, not text")
     if raw.startswith(b"PK\x03\x04"):
         raise ValueError("a zip archive; unpack it and add the folder")
     if text[:4096].rstrip("\0").count("\0") > 2:
@@ -58,6 +61,18 @@ def _decode(raw: bytes, charset: str | None) -> str:
     sample = text[:20_000]
     mostly_western = sum(character > "\x7f" for character in sample) < len(sample) * 0.15
     return text if mostly_western else str(from_bytes(raw).best() or text)
+
+
+def unpacked(raw: bytes, most_bytes: int) -> bytes:
+    """Without its gzip wrapping, if it has one."""
+    if raw.startswith(b"\x1f\x8b"):
+        try:
+            raw = gzip.GzipFile(fileobj=io.BytesIO(raw)).read(most_bytes + 1)
+        except (EOFError, OSError, zlib.error) as error:
+            raise ValueError(f"damaged gzip data: {error}") from None
+    if len(raw) > most_bytes:
+        raise ValueError(f"larger than {most_bytes // 2**20} MiB")
+    return raw
 
 
 def legal_xml(text: str) -> bytes:

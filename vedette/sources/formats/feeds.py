@@ -4,11 +4,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
-from urllib.parse import quote, urljoin, urlsplit
+from urllib.parse import quote, urlsplit
 
 import feedparser
 
@@ -16,14 +16,19 @@ from vedette.schema.dates import read_date, read_moment
 from vedette.schema.identifiers import canonical_url, fallback_id
 from vedette.schema.observation import Observation, Record, Rejection
 from vedette.schema.text import one_line
-from vedette.schema.vocabulary import Depth, Form, Status
+from vedette.schema.vocabulary import Depth, Form
 from vedette.sources.formats.blocks import plain_text
 from vedette.sources.formats.decoding import decode, legal_xml
+from vedette.sources.formats.leads import absolute
+from vedette.sources.formats.page import published_by
 from vedette.sources.formats.records import attempt, load_json
-from vedette.sources.portfolio import Site
+from vedette.sources.formats.traces import traces
+from vedette.sources.source import Site
 
 _SHORTEST_FULL_TEXT = 1500
 _CLOSING_TAG = re.compile(r"</\s*(\w+:)?(rss|feed|rdf)\s*>", re.IGNORECASE)
+_ENTRY_START = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.IGNORECASE)
+_ENTRY_END = re.compile(r"</\s*(\w+:)?(item|entry)\s*>", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -47,14 +52,23 @@ def parse_feed(
 ) -> Iterator[Record | Rejection]:
     """The entries as the feed gives them. They take their status from `site`, where the feed was found."""
     text = decode(raw, charset)
+    is_cut = not is_json_feed(text) and not _CLOSING_TAG.search(text)
+    if is_cut:  # Half an entry would be stored as if that were its text.
+        ends = [found.end() for found in _ENTRY_END.finditer(text)]
+        text = text[: ends[-1]] if ends else _ENTRY_START.split(text)[0]
     home, entries = _json_entries(text) if is_json_feed(text) else _xml_entries(text)
-    links = [_absolute(url or home, entry.link) for entry in entries]
+    links = [absolute(url or home, entry.link) for entry in entries]
+    guids = Counter(entry.guid for entry in entries)
     for number, (entry, link, own_id) in enumerate(
         zip(entries, links, _ids(entries, links, home), strict=True), 1
     ):
         parse = partial(_observation, entry, own_id, link, canonical_url(url or home) or home, site)
-        yield attempt(parse, raw, f"entry {number}")
-    if not is_json_feed(text) and not _CLOSING_TAG.search(text):
+        item = attempt(parse, raw, f"entry {number}")
+        # A feed that links to someone else's page cannot say that it has moved.
+        if isinstance(item, Record) and own_id and (site is None or site.match(own_id)):
+            item = replace(item, traces=traces(item.observation, entry.guid * (guids[entry.guid] == 1)))
+        yield item
+    if is_cut:
         yield Rejection("the rest of the feed", "it is cut short")
 
 
@@ -79,15 +93,13 @@ def _observation(entry: _Entry, own_id: str | None, link: str, feed: str, site: 
         form=Form.ARTICLE,
         provider=f"feed:{feed}",
         depth=Depth.FULL if long else Depth.TEASER if entry.text else Depth.TITLE,
-        status=site.lane.status if site else Status.UNKNOWN,
-        lane=site.lane if site else None,
         title=title,
         text=entry.text,
         url=link if own_id else None,
         names=(link,) if own_id else (),
-        venue=site.name if site else None,
         published=published,
         revised=entry.updated,
+        **published_by(site),
     )
 
 
@@ -145,10 +157,3 @@ def _json_entry(item: dict[str, Any]) -> _Entry:
     return _Entry(
         field("url"), field("id"), field("title"), text, moment("date_published"), moment("date_modified")
     )
-
-
-def _absolute(base: str, link: str) -> str:
-    try:
-        return urljoin(base, link.strip()) if link.strip() else ""
-    except ValueError:
-        return ""

@@ -16,12 +16,18 @@ READER_HEADER = re.compile(r"\A\s*((?:[A-Z][\w ]*: .*\n+)+)Markdown Content:[ \t
 _HEADER_LINE = re.compile(r"(?m)^([A-Za-z][\w ]*):[ \t]*(.+)$")
 _TEMPLATE_TAG = re.compile(r"\{%-? *(end)?raw *-?%\}")
 _CAPTURE_NOTE = re.compile(r"(Source|Source URL|URL):.*https?://\S+.*")
+_LINK_TEXT = re.compile(r"\[[^\[\]]{1,600}\]\((?=/|http)")
 _renderer = MarkdownIt("commonmark").enable("table")
 
 
+def as_html(markdown: str) -> str:
+    body = _TEMPLATE_TAG.sub("", _split_header(markdown)[1])
+    # Capture tools write a linked card as one link over several paragraphs, which Markdown does not allow.
+    return str(_renderer.render(_LINK_TEXT.sub(lambda link: re.sub(r"\n\s*\n", "\n", link[0]), body)))
+
+
 def read_markdown(markdown: str) -> Page:
-    header, body = _split_header(markdown)
-    blocks = split_blocks(_renderer.render(_TEMPLATE_TAG.sub("", body)))
+    header, blocks = _split_header(markdown)[0], split_blocks(as_html(markdown))
     text = joined([block for block in article(blocks) if not _CAPTURE_NOTE.fullmatch(block.text)])
     if not text:
         raise ValueError("a Markdown file with no article text")

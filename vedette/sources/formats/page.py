@@ -4,18 +4,21 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from vedette.schema.dates import Dated, read_date
 from vedette.schema.identifiers import canonical_url, fallback_id
 from vedette.schema.observation import UNPLACED, Observation
+from vedette.schema.text import one_line
 from vedette.schema.vocabulary import Depth, Form, Status
 from vedette.sources.formats.blocks import Block
-from vedette.sources.portfolio import Site
+from vedette.sources.source import Site
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
-_DATE_LINE = re.compile(
-    r"(?:^|\b(?:Published|Posted|Publication Date)(?: on)?:? )"
-    rf"({_MONTH} \d\d?,? \d{{4}}|\d\d? {_MONTH},? \d{{4}}|\d{{4}}[-/]\d\d[-/]\d\d)"
+PRINTED_DATE = re.compile(rf"{_MONTH}\.? \d\d?,? \d{{4}}|\d\d? {_MONTH},? \d{{4}}|\d{{4}}[-/]\d\d[-/]\d\d")
+_DATE_LINE = re.compile(rf"(?:^|\b(?:Published|Posted|Publication Date)(?: on)?:? )({PRINTED_DATE.pattern})")
+_CARD = re.compile(
+    r"(?:(.*?)\W+)??(?:system|model) card(?: addendum)?(?:(?: ?[:–-]| for) (.+?))?(?: [|\\] .*)?", re.I
 )
 _DATE_IN_URL = re.compile(rf"/(20\d\d)[-/](\d\d|{_MONTH})[-/](\d\d?)[-/]")
 
@@ -43,7 +46,6 @@ class Origin:
 def to_observation(page: Page, origin: Origin, provider: str, fallback_title: str = "") -> Observation:
     url = origin.url or page.claimed_url
     title = origin.title or page.title or fallback_title
-    site = origin.site
     # File names recur, so a page known by nothing else is told apart by its text.
     key = title if origin.title or page.title else f"{title} {page.text}"
     return Observation(
@@ -52,16 +54,29 @@ def to_observation(page: Page, origin: Origin, provider: str, fallback_title: st
         # A page that only claims an address must not revise or displace what was found there.
         provider=provider if origin.url else UNPLACED,
         depth=Depth.FULL,
-        status=site.lane.status if site else Status.UNKNOWN,
-        lane=site.lane if site else None,
         title=title,
         text=page.text,
         url=url,
         names=(url,) if url else (),
-        venue=site.name if site else None,
         published=origin.published or page.published or _date_in_url(url or "") or page.filed,
         revised=page.revised,
+        model=model_of(page.title or "") or model_of(title),
+        **published_by(origin.site),
     )
+
+
+def published_by(site: Site | None) -> dict[str, Any]:
+    """The fields of an Observation that come from where it was found."""
+    if site is None:
+        return {"status": Status.UNKNOWN}
+    return {"status": site.status, "lane": site.lane, "venue": site.name, "product_category": site.category}
+
+
+def model_of(title: str) -> str | None:
+    """The model that a system or model card is about. An addendum names it last."""
+    card = _CARD.fullmatch(one_line(title))
+    name = re.sub(r"(?i)^(addendum|update) to (the )?", "", card[2] or card[1] or "") if card else ""
+    return name if name[:1].isalnum() and len(name.split()) <= 8 and name.lower() != name.upper() else None
 
 
 def first_url(candidates: Iterable[object]) -> str | None:

@@ -1,6 +1,7 @@
 """Paper records: preprints from arXiv, and entries of a venue's list."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import Annotated, Any
 
@@ -64,44 +65,82 @@ class _Publication(_Paper):
 
 
 def parse_preprint(record: dict[str, Any]) -> Observation:
-    paper = _Preprint.model_validate(record)
-    identity = arxiv_id(paper.arxiv_id)
+    entry = _Preprint.model_validate(record)
+    identity = arxiv_id(entry.arxiv_id)
     if identity is None:
-        raise ValueError(f"'{paper.arxiv_id}' is not an arXiv id")
+        raise ValueError(f"'{entry.arxiv_id}' is not an arXiv id")
     own_id, version = identity
-    doi = doi_id(paper.doi)
+    doi = doi_id(entry.doi)
     return Observation(
         id=own_id,
         provider="arxiv",
         status=Status.PREPRINT,
         url=f"https://arxiv.org/abs/{own_id.removeprefix('arxiv:')}",
         aliases=(doi,) if doi else (),
-        categories=tuple(paper.categories),
-        comment=paper.comment,
-        version=paper.version or version,
-        published=paper.published or _month_of(own_id),
-        revised=paper.updated,
-        withdrawn=bool(_WITHDRAWAL.search(paper.comment or "")),
-        **paper.common(),
+        categories=tuple(entry.categories),
+        comment=entry.comment,
+        version=entry.version or version,
+        published=entry.published or _month_of(own_id),
+        revised=entry.updated,
+        withdrawn=bool(_WITHDRAWAL.search(entry.comment or "")),
+        **entry.common(),
     )
 
 
 def parse_publication(record: dict[str, Any]) -> Observation:
-    paper = _Publication.model_validate(record)
-    decision = meaning(paper.status)
+    entry = _Publication.model_validate(record)
+    decision = meaning(entry.status)
     return Observation(
-        id=publication_id(paper.doi, paper.url, paper.venue, paper.year, paper.title),
+        id=publication_id(entry.doi, entry.url, entry.venue, entry.year, entry.title),
         # Two entries of a list can share a link. They stand side by side; neither revises the other.
-        provider=f"proceedings:{paper.published_id or ''}",
-        status=_status(decision, f"{paper.venue} {paper.track}"),
-        url=paper.url if canonical_url(paper.url or "") else None,
-        names=tuple(filter(None, (paper.published_id, paper.url))),
-        venue=paper.venue,
+        provider=f"proceedings:{entry.published_id or ''}",
+        status=_status(decision, f"{entry.venue} {entry.track}"),
+        url=entry.url if canonical_url(entry.url or "") else None,
+        names=tuple(filter(None, (entry.published_id, entry.url))),
+        venue=entry.venue,
         comment=f"{decision.capitalize()} submission" if decision in _NOT_ACCEPTED else None,
-        published=read_date(paper.year),
+        published=read_date(entry.year),
         withdrawn=decision in ("withdrawn", "retracted"),
-        **paper.common(),
+        **entry.common(),
     )
+
+
+def paper(
+    own_id: str,
+    provider: str,
+    status: Status,
+    title: str,
+    abstract: str,
+    *,
+    authors: Iterable[str] = (),
+    aliases: Iterable[str] = (),
+    **fields: Any,
+) -> Observation:
+    """A paper as an index of other publishers' papers gives it."""
+    url = own_id.replace("doi:", "https://doi.org/", 1) if own_id.startswith("doi:") else own_id
+    if own_id.startswith("arxiv:"):  # Indexes get the status and date of a preprint wrong.
+        url, status = own_id.replace("arxiv:", "https://arxiv.org/abs/"), Status.PREPRINT
+        fields |= {"published": _month_of(own_id), "venue": None}
+    return Observation(
+        id=own_id,
+        provider=provider,
+        status=status,
+        url=canonical_url(url),
+        aliases=tuple(sorted(set(aliases) - {own_id})),
+        **_Paper(title=title, abstract=abstract, authors=[each for each in authors if each.strip()]).common(),
+        **fields,
+    )
+
+
+def paper_id(name: str) -> str | None:
+    """From a DOI or an arXiv id. arXiv's own DOIs give the arXiv id."""
+    doi = doi_id(name)
+    preprint = arxiv_id(doi.removeprefix("doi:10.48550/arxiv.") if doi else name)
+    return preprint[0] if preprint else doi
+
+
+def reviewed_status(venue: str) -> Status:
+    return Status.WORKSHOP if "workshop" in venue.lower() else Status.PEER_REVIEWED
 
 
 def publication_id(doi: str | None, url: str | None, venue: str, year: int | None, title: str) -> str:
@@ -115,7 +154,7 @@ def _status(decision: str, place: str) -> Status:
         return Status.PREPRINT
     if decision not in ("accepted", "published"):
         return Status.UNKNOWN
-    return Status.WORKSHOP if "workshop" in place.lower() else Status.PEER_REVIEWED
+    return reviewed_status(place)
 
 
 def _month_of(own_id: str) -> Dated:

@@ -1,36 +1,19 @@
-"""JSON, JSON Lines and YAML files of advisories or papers. One bad record costs only itself."""
+"""One record at a time, so that a bad one costs only itself."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from pydantic import ValidationError
 
 from vedette.errors import first_problem
-from vedette.schema.observation import Observation, Record, Rejection
-from vedette.sources.formats.loose_yaml import load_yaml
-from vedette.sources.formats.osv import looks_like_osv, parse_advisory
-from vedette.sources.formats.papers import parse_preprint, parse_publication
+from vedette.schema.observation import Forecast, Item, Observation, Record, Rejection
 
-_WHOLE_LINE = re.compile(r'(?m)^ ?\{\s*".*\}\s*$')
-_ID_KEYS = ("id", "arxiv_id", "published_id")
+Parser = Callable[[dict[str, Any]], Observation | Forecast | None]
+"""None is for a sound record of a kind that Vedette does not keep."""
 
-
-def parse_json(text: str, name: str, *, advisories_only: bool = False) -> Iterator[Record | Rejection]:
-    try:
-        document = load_json(text)
-    except ValueError:
-        if not _WHOLE_LINE.search(text) or text.lstrip().startswith("["):
-            raise
-        yield from _parse_lines(text, name)
-    else:
-        yield from _parse_document(document, text, name, advisories_only)
-
-
-def parse_yaml(text: str, name: str) -> Iterator[Record | Rejection]:
-    documents = load_yaml(text)
-    yield from _parse_document(documents[0] if len(documents) == 1 else documents, text, name)
+_ID_KEYS = ("id", "arxiv_id", "published_id", "ghsa_id", "cveID", "DOI")
 
 
 def load_json(text: str) -> Any:
@@ -47,53 +30,28 @@ def load_json(text: str) -> Any:
 def attempt(parse: Callable[[], Observation], raw: bytes, name: str) -> Record | Rejection:
     try:
         return Record(parse(), raw)
-    except ValidationError as error:
-        return Rejection(name, first_problem(error))
     except (ValueError, OverflowError) as error:
-        return Rejection(name, str(error))
+        return _rejection(name, error)
 
 
-def _parse_lines(text: str, name: str) -> Iterator[Record | Rejection]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            try:
-                yield _parse_record(load_json(line), _encoded(line), f"{name} line {number}")
-            except ValueError as error:
-                yield Rejection(f"{name} line {number}", str(error))
-
-
-def _parse_document(
-    document: Any, text: str, name: str, advisories_only: bool = False
-) -> Iterator[Record | Rejection]:
-    raw = _encoded(text)
-    if isinstance(document, dict) and isinstance(document.get("vulns"), list):
-        document = document["vulns"]
-    if isinstance(document, list):
-        for number, record in enumerate(document, 1):
-            yield _parse_record(record, raw, f"{name} record {number}", advisories_only)
-    else:
-        yield _parse_record(document, raw, name, advisories_only)
-
-
-def _parse_record(record: Any, raw: bytes, name: str, advisories_only: bool = False) -> Record | Rejection:
+def parse_one(parse: Parser, record: Any, raw: bytes, name: str) -> Iterator[Item]:
     if not isinstance(record, dict):
-        return Rejection(name, "not a record with named fields")
+        yield Rejection(name, "not a record with named fields")
+        return
     own_id = next((record[key][:60] for key in _ID_KEYS if isinstance(record.get(key), str)), "")
-    name = f"{name} ({own_id})" if own_id not in name else name
-    parse = parse_advisory if advisories_only else _parser_for(record)
-    if parse is None:
-        keys = ", ".join(map(str, list(record)[:6]))
-        return Rejection(name, f"neither an OSV advisory nor a paper record (its keys: {keys or 'none'})")
-    return attempt(lambda: parse(record), raw, name)
+    try:
+        parsed = parse(record)
+    except (ValueError, OverflowError) as error:
+        yield _rejection(f"{name} ({own_id})" if own_id not in name else name, error)
+    else:
+        if parsed:
+            yield Record(parsed, raw) if isinstance(parsed, Observation) else parsed
 
 
-def _parser_for(record: dict[str, Any]) -> Callable[[dict[str, Any]], Observation] | None:
-    if "published_id" in record or ("venue" in record and not record.get("arxiv_id")):
-        return parse_publication
-    if "arxiv_id" in record:
-        return parse_preprint
-    return parse_advisory if looks_like_osv(record) else None
+def parse_each(parse: Parser, records: Iterable[Any], raw: bytes, name: str = "") -> Iterator[Item]:
+    for number, record in enumerate(records, 1):
+        yield from parse_one(parse, record, raw, f"{name} record {number}".strip())
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode("utf-8", "replace")
+def _rejection(name: str, error: Exception) -> Rejection:
+    return Rejection(name, first_problem(error) if isinstance(error, ValidationError) else str(error))

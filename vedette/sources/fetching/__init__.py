@@ -1,0 +1,1 @@
+"""HTTP as a polite guest: deadlines, pacing, robots rules, and a name for each failure."""

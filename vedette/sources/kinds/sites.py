@@ -1,0 +1,174 @@
+"""Kinds `feed`, `sitemap`, `list` and `page`: four ways to learn which pages a site has."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+
+from vedette.schema.identifiers import arxiv_id
+from vedette.schema.observation import Item, Observation, Record, Rejection
+from vedette.schema.vocabulary import Depth, Form, Lane
+from vedette.sources.article import is_markdown
+from vedette.sources.fetching.replies import FetchError, Reply
+from vedette.sources.formats.feeds import parse_feed
+from vedette.sources.formats.leads import Lead, could_be_article, is_pdf_link
+from vedette.sources.formats.listing import read_list
+from vedette.sources.formats.markdown import as_html
+from vedette.sources.formats.page import published_by
+from vedette.sources.formats.sitemap import parse_sitemap
+from vedette.sources.formats.traces import traces
+from vedette.sources.pages import CRAWLING, Pages
+from vedette.sources.poll import Poll
+
+FEED_ARTICLES, SITE_ARTICLES = 25, 100
+MOST_SITEMAPS = 100
+_FULL_FEED = 10  # A feed of at least so many entries has probably dropped older ones.
+_ARXIV_LINK = re.compile(r"arxiv\.org/(?:abs|pdf|html)/\d{4}\.\d{4,5}")
+
+
+def poll_feed(poll: Poll) -> Iterator[Item]:
+    url, pages = poll.source.url, Pages(poll, FEED_ARTICLES)
+    poll.progress("reading the feed")
+    items: list[Record | Rejection] = []
+    if reply := poll.get_if_changed(url, CRAWLING):
+        items = list(parse_feed(reply.body, reply.url, poll.source.site, reply.charset))
+        poll.listed = len(items)
+        entries = _entries(poll, items)
+        wanted = pages.take(
+            {url: [_lead(each.observation) for each in entries.values() if each.observation.url]},
+            set(entries),
+        )
+        rejections = [item for item in items if isinstance(item, Rejection)]
+        items = [
+            *(each for name, each in entries.items() if name in wanted or not each.observation.url),
+            *rejections,
+        ]
+        if not rejections:
+            _notice_overflow(poll, list(entries))
+            poll.remember(url, reply, poll.listed, len(items))
+    # Articles go first, since a redirect can show that an entry is a held page under a new address.
+    yield from chain(pages.read(), items)
+
+
+def poll_list(poll: Poll) -> Iterator[Item]:
+    source, pages = poll.source, Pages(poll, SITE_ARTICLES)
+    poll.progress("reading the list")
+    teasers: list[Record] = []
+    if (reply := poll.get_if_changed(source.url, CRAWLING)) and not _took_papers(poll, reply):
+        leads = _listed(poll, reply)
+        poll.listed = len(leads)
+        # A link with both a title and a date is a post, even while its page cannot be read.
+        sure = [lead for lead in leads if lead.title and lead.published]
+        wanted = pages.take({source.url: leads}, {lead.id for lead in sure})
+        teasers = [_teaser(poll, lead, reply) for lead in sure if lead.id in wanted]
+        poll.remember(source.url, reply, len(leads), len(teasers))
+    yield from chain(pages.read(), teasers)
+    poll.confirmed = max(poll.confirmed, pages.read_so_far)
+
+
+def poll_sitemap(poll: Poll) -> Iterator[Item]:
+    pages, listings, maps = Pages(poll, SITE_ARTICLES), dict[str, list[Lead]](), [poll.source.url]
+    children: dict[str, list[str]] = poll.state.setdefault("children", {})
+    for number, url in enumerate(maps):
+        if number == MOST_SITEMAPS:
+            poll.missed("the index", f"over {MOST_SITEMAPS} sitemaps; name a narrower one, or use 'exclude'")
+            break
+        poll.progress(f"sitemap {number + 1} of {len(maps)}")
+        try:
+            if reply := poll.get_if_changed(url, CRAWLING):
+                sitemap = parse_sitemap(reply.body, reply.url)
+                children[url] = [each.url for each in sitemap.leads if sitemap.is_index]
+                listings[url] = [] if sitemap.is_index else _articles(poll, sitemap.leads)
+                poll.listed += len(listings[url])
+                poll.remember(url, reply, len(listings[url]), 0)
+        except (FetchError, ValueError) as error:
+            if number == 0:
+                raise
+            poll.missed(f"the sitemap {url}", error)
+        maps += [
+            each
+            for each in dict.fromkeys(children.get(url, ()))
+            if each not in maps and not poll.source.excludes(each)
+        ]
+    pages.take(listings, set())
+    yield from pages.read()
+    poll.confirmed = pages.read_so_far
+
+
+def poll_page(poll: Poll) -> Iterator[Item]:
+    poll.listed = 1
+    return Pages(poll, 1).read_now(poll.source.url)
+
+
+def _entries(poll: Poll, items: list[Record | Rejection]) -> dict[str, Record]:
+    """By id. A feed may post an entry again; the later posting stands."""
+    records = [item for item in items if isinstance(item, Record) and poll.source.admits(item.observation.id)]
+    entries: dict[str, Record] = {}
+    for record in sorted(records, key=lambda each: str(each.observation.revised or ""), reverse=True):
+        entries.setdefault(record.observation.id, record)
+    return entries
+
+
+def _lead(entry: Observation) -> Lead:
+    stamp = f"{entry.revised or ''} {entry.content_hash()[:16]}"
+    return Lead(
+        entry.url or "", entry.title, entry.text, entry.published, stamp, part=entry.id.partition("#")[2]
+    )
+
+
+def _notice_overflow(poll: Poll, ids: list[str]) -> None:
+    """A feed that has none of its former entries may have had others in between."""
+    former = poll.state.get("former", [])
+    if len(ids) >= _FULL_FEED and former and not set(former) & set(ids):
+        poll.remarks.append("every entry of the feed was new, so it may have dropped some unseen")
+    poll.state["former"] = ids[:50] or former
+
+
+def _took_papers(poll: Poll, reply: Reply) -> bool:
+    """A curated list only points to papers. The arXiv source fetches them from arXiv itself."""
+    links = _ARXIV_LINK.findall(reply.text) if poll.source.lane == Lane.CURATION else []
+    papers = sorted({found[0] for link in links if (found := arxiv_id(link))}, reverse=True)
+    if papers:
+        poll.state["papers"], poll.listed = papers, len(papers)
+        poll.remember(poll.source.url, reply, len(papers), 0)
+    return bool(papers)
+
+
+def _listed(poll: Poll, reply: Reply) -> list[Lead]:
+    source, text = poll.source, reply.text
+    is_json = text.lstrip().startswith(("{", "[{", "[\n"))
+    html = as_html(text) if is_markdown(reply) and not is_json else text
+    leads = read_list(html, reply.url, source.admits if source.include else None, source.link)
+    # Without `include`, a link to an unknown site is more likely an aside than a post.
+    is_known = poll.around.portfolio.site_of
+    return [
+        lead
+        for lead in leads
+        if source.admits(lead.url)
+        and (source.include or lead.published or is_known(lead.url, source) or not is_pdf_link(lead.url))
+    ]
+
+
+def _teaser(poll: Poll, lead: Lead, reply: Reply) -> Record:
+    site = poll.source.site
+    entry = Observation(
+        id=lead.id,
+        form=Form.ARTICLE,
+        provider=f"feed:{poll.source.url}",
+        depth=Depth.TEASER if lead.text else Depth.TITLE,
+        title=lead.title,
+        text=lead.text,
+        url=lead.url,
+        names=(lead.url,),
+        published=lead.published,
+        **published_by(site),
+    )
+    return Record(entry, reply.body, traces(entry) if site.match(lead.id) else ())
+
+
+def _articles(poll: Poll, leads: list[Lead]) -> list[Lead]:
+    """Without `include`, all but the site's own furniture and the indexes of its folders."""
+    source, folders = poll.source, {lead.id.rpartition("/")[0] for lead in leads}
+    likely = (
+        lead for lead in leads if source.include or (could_be_article(lead.url) and lead.id not in folders)
+    )
+    return [lead for lead in likely if source.admits(lead.url)]

@@ -1,0 +1,65 @@
+"""Databases that publish a file for each record, and a list that stamps each with its last change."""
+
+from collections.abc import Callable, Iterator
+
+from vedette.schema.observation import Item
+from vedette.schema.vocabulary import Outcome
+from vedette.sources.fetching.client import Manner
+from vedette.sources.fetching.replies import FetchError, OutOfTime
+from vedette.sources.formats.records import Parser, load_json, parse_one
+from vedette.sources.poll import FAILURES_IN_A_ROW, Poll
+
+FILES = Manner(pace=0.05)
+FIRST_POLL = 300
+
+
+def changed_since_horizon(poll: Poll, listed: dict[str, str]) -> list[str]:
+    """`listed` has times for stamps. The first poll takes the newest, and so sets the horizon."""
+    read: dict[str, str] = poll.state.setdefault("read", {})
+    names = sorted(listed, key=listed.__getitem__, reverse=True)
+    if "floor" not in poll.state and names:
+        limit = poll.source.limit or FIRST_POLL
+        poll.state["floor"] = listed[names[limit]] if names[limit:] else None
+        read.update(dict.fromkeys(names[:limit], "unread"))
+    floor, since = poll.state.get("floor"), poll.around.since
+    if since:
+        read.update({name: "unread" for name in names if name not in read and listed[name] >= str(since)})
+    in_scope = (name for name in names if name in read or floor is None or listed[name] > floor)
+    return [name for name in in_scope if read.get(name) != listed[name]]
+
+
+def read_records(
+    poll: Poll, wanted: dict[str, str], url_of: Callable[[str], str], parse: Parser
+) -> Iterator[Item]:
+    """Each by its name. state["read"] has the stamps that they were read at, least recently read first."""
+    read: dict[str, str] = poll.state.setdefault("read", {})
+    failures = 0
+    try:
+        for number, (name, stamp) in enumerate(wanted.items(), 1):
+            poll.progress(f"advisory {number} of {len(wanted)}")
+            try:
+                yield from one_record(poll, url_of(name), name, parse)
+            except FetchError as error:
+                failures = 0 if error.final else failures + 1
+                is_over = isinstance(error, OutOfTime) or error.outcome in (
+                    Outcome.THROTTLED,
+                    Outcome.SKIPPED,
+                )
+                if is_over or failures >= FAILURES_IN_A_ROW:
+                    raise
+                poll.missed(name, error)
+            else:
+                failures = 0
+                read.pop(name, None)
+                read[name] = stamp
+    finally:
+        poll.waiting = sum(read.get(name) != stamp for name, stamp in wanted.items())
+
+
+def one_record(poll: Poll, url: str, name: str, parse: Parser) -> Iterator[Item]:
+    reply = poll.get(url, FILES)
+    try:
+        record = load_json(reply.text)
+    except ValueError as error:
+        raise FetchError(str(error), status=reply.status) from None
+    return parse_one(parse, record, reply.body, name)
