@@ -80,7 +80,7 @@ def test_an_unreadable_file_is_refused_for_its_true_cause(content, name, cause):
         (advisory(affected="all"), "'affected': Input should be a valid list"),
         (advisory(modified="yesterday"), "'modified': 'yesterday' is not a date"),
         (advisory(id=None), "'id' is missing"),
-        ({"name": "my-app"}, "neither an OSV advisory nor a paper record (its keys: name)"),
+        ({"name": "my-app"}, "neither an advisory nor a paper record in a known format (its keys: name)"),
     ],
 )
 def test_a_malformed_record_names_its_field(record, cause):

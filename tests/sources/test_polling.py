@@ -193,7 +193,7 @@ def test_a_first_feed_poll_takes_the_newest_and_a_later_one_everything_since(ved
     items = [(f"{server.url}/{day}", f"Post {day}", "", day) for day in range(1, 9)]
     server.routes |= {f"/{day}": page() for day in range(1, 9)} | {"/feed.xml": rss(*items[:4])}
     assert vedette.poll()["blog"]["new"] == 2
-    assert [request.path for request in server.requests] == ["/feed.xml", "/4"]
+    assert [request.path for request in server.requests] == ["/robots.txt", "/feed.xml", "/4"]
     server.routes["/feed.xml"] = rss(*items)
     assert vedette.poll()["blog"]["new"] == 4
 

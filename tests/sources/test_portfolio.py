@@ -11,7 +11,7 @@ ENTRY = '[[source]]\nid = "blog"\nkind = "feed"\nurl = "https://blog.example/fee
     ("text", "cause"),
     [
         (ENTRY.replace("lane", "lain"), "source blog: 'lain' is not a known key"),
-        (ENTRY.replace('"feed"', '"rss"'), "'kind': Input should be 'feed', 'arxiv' or 'osv'"),
+        (ENTRY.replace('"feed"', '"rss"'), "'kind': Input should be 'feed', 'sitemap', 'list'"),
         (ENTRY.replace("https://", ""), "only http and https"),
         (ENTRY * 2, "two sources are called 'blog'"),
         (ENTRY.replace("[[source]]", "[source]"), "double brackets"),

@@ -54,6 +54,10 @@ class _ProgressLine:
             self._logged = time.monotonic()
             note(doing)
 
+    def end(self) -> None:
+        self.clear()
+        self._logged = None
+
     def clear(self) -> None:
         if self._shown:
             self._shown = False
@@ -79,4 +83,4 @@ def session() -> Iterator["Workspace"]:
         note(f"vedette: {error}")
         raise typer.Exit(Exit.USAGE if isinstance(error, UsageError) else Exit.FAILED) from None
     finally:
-        progress.clear()
+        progress.end()
