@@ -1,4 +1,6 @@
 import os
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -6,10 +8,11 @@ import pytest
 from tests.support.command import Vedette
 from tests.support.server import Server
 from vedette.ledger import open_ledger
+from vedette.sources.fetching.client import Limits
 
 
 @pytest.fixture(autouse=True, scope="session")
-def isolated_environment():
+def isolated_environment(tmp_path_factory):
     """No test sees the developer's data, graph or proxy, and none leaves loopback."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
@@ -19,6 +22,7 @@ def isolated_environment():
             if is_setting and not name.startswith("VEDETTE_TEST_"):
                 patch.delenv(name)
         patch.setenv("VEDETTE_OFFLINE", "1")
+        patch.setenv("VEDETTE_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("COLUMNS", "100")
         yield
 
@@ -61,3 +65,15 @@ def neo4j_login():
     with GraphDatabase.driver(uri, auth=("neo4j", password)) as driver:
         driver.execute_query("MATCH (n) DETACH DELETE n")
     return {"NEO4J_URI": uri, "NEO4J_PASSWORD": password}
+
+
+@pytest.fixture
+def later(time_machine):
+    """Moves the calendar on. Deadlines go by the monotonic clock, which stays real."""
+    return lambda **span: time_machine.move_to(datetime.now(UTC) + timedelta(**span))
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Retries without their pauses."""
+    monkeypatch.setattr("vedette.sources.fetching.client.Limits", partial(Limits, backoff_seconds=0.001))

@@ -1,15 +1,21 @@
 """The whole way, on real data."""
 
 import json
+from collections import Counter
+from pathlib import Path
 
 import pytest
 import yaml
 
 from tests.support.command import Vedette, counts
-from tests.support.judging import parse
-from tests.support.samples import serve_bucket
+from tests.support.judging import parse, put
+from tests.support.samples import serve_bucket, source
 from vedette.cypher import named_queries
 from vedette.graph.statement import read_only
+from vedette.ledger import open_ledger
+from vedette.schema.identifiers import lookup_key
+from vedette.sources.formats.listing import read_list
+from vedette.sources.formats.markdown import as_html
 
 pytestmark = pytest.mark.corpus
 MCP_CASE = "GHSA-8q5r-mmjf-575q"
@@ -100,11 +106,110 @@ def test_a_replayed_run_stores_everything_and_one_changed_fix_is_one_revision(ve
     assert [name for name, line in vedette.export().items() if line["revision"] == 2] == [changed["id"]]
 
 
-def test_layout_makes_no_revision_and_substance_always_does(corpus):
-    for pair in map(json.loads, (corpus / "gold/page-revisions.jsonl").read_text().splitlines()):
-        before, after = (
-            parse((corpus / pair[side]).read_bytes(), pair[side], pair["url"])[0].content_hash()
-            for side in ("before", "after")
-        )
+def rows(file):
+    return [json.loads(line) for line in file.read_text().splitlines()]
+
+
+def test_every_advisory_feed_and_page_is_read_or_left_for_a_true_cause(vedette, corpus):
+    left, rejected = {}, {}
+    for folder in ("advisories", "feeds", "pages"):
+        manifest = ["--manifest", corpus / folder / "index.jsonl"] * (folder != "advisories")
+        result = vedette.json("add", corpus / folder, *manifest, status=3 * (folder == "feeds"))
+        left |= {Path(each["name"]).relative_to(corpus): each["cause"] for each in result["passed_over"]}
+        rejected |= {each["name"]: each["cause"] for each in result["errors"]}
+    feeds = {Path("feeds", row["file"]): row for row in rows(corpus / "feeds/index.jsonl")}
+    expected = {
+        **{name: "lists no article" for name, row in feeds.items() if row.get("entries") == 0},
+        **{name: "a sitemap" for name in feeds if name.parent.name == "sitemaps"},
+        **{file.relative_to(corpus): "a list of other pages" for file in (corpus / "pages/lists").iterdir()},
+        **{file.relative_to(corpus): "JSON Schema" for file in corpus.glob("advisories/*/*_schema.json")},
+        **{name: "index file" for name in left if name.stem in ("index", "SOURCES", "MANIFEST")},
+    }
+    assert left.keys() == expected.keys() and all(expected[name] in left[name] for name in left)
+    assert list(rejected.values()) == ["it has no link, title or text"] * 3
+    held = vedette.export().values()
+    names = {lookup_key(name) for line in held for name in (line["id"], *line["identifiers"])}
+    pages = [row for row in rows(corpus / "pages/index.jsonl") if row["kind"] != "list"]
+    flaws = (file.stem for file in corpus.glob("advisories/**/[ACGP][A-Z]*-*.*") if file.is_file())
+    assert {lookup_key(name) for name in (*(row["url"] for row in pages), *flaws)} <= names
+    cards = {
+        line["model"]: line["published"] for line in held if line["id"].endswith(".pdf") and line["model"]
+    }
+    assert cards == {
+        "OpenAI o3 Operator": "2025-05-23",
+        "GPT-5-Codex": "2025-09-15",
+        "Gemini Robotics On-Device": "2025-06-30",
+    }
+    assert any(
+        "deepmind.google/blog/" in str(line["identifiers"]) for line in held if "/discover/" in line["id"]
+    )
+
+
+def test_layout_makes_no_revision_and_substance_always_does(vedette, server, corpus):
+    pairs = rows(corpus / "gold/page-revisions.jsonl")
+    paths = [f"/{number}{Path(pair['before']).suffix}" for number, pair in enumerate(pairs)]
+    vedette.watch(*(source("page", server.url + path, id=path[1:]) for path in paths))
+    for side in ("before", "after"):
+        server.routes |= {
+            path: (corpus / pair[side]).read_bytes() for path, pair in zip(paths, pairs, strict=True)
+        }
+        results = vedette.poll()
+    for pair, result in zip(pairs, results.values(), strict=True):
         if pair["substantive"] or pair["change"] == "layout_only":
-            assert (before != after) is pair["substantive"], pair
+            assert counts(result) == (0, pair["substantive"], not pair["substantive"], 0), pair
+
+
+def test_advisory_pairs_are_compared_by_content(corpus, tmp_path):
+    def substance(record):
+        """All but stamps, credits, and what only repeats a package's name or range."""
+        affected = [(each["package"]["name"], each.get("ranges")) for each in record["affected"]]
+        keys = ("summary", "details", "aliases", "references", "severity")
+        return affected, "withdrawn" in record, [record.get(key) for key in keys]
+
+    found = []
+    for number, pair in enumerate(rows(corpus / "advisories/revisions/index.jsonl")):
+        texts = [(corpus / pair[side]).read_text() for side in ("before", "after")]
+        before, after = (yaml.load(text, yaml.BaseLoader) for text in texts)
+        with open_ledger(tmp_path / str(number)) as ledger:
+            revised = [put(ledger, *parse(text, "a.yaml"))[1] for text in texts][1]
+        assert revised == (substance(before) != substance(after)), pair
+        found.append((revised, before["modified"] == after["modified"]))
+    assert Counter(found) == {(1, True): 8, (1, False): 8, (0, True): 1, (0, False): 3}
+
+
+def test_replayed_crossref_and_openalex_polls_give_each_paper_its_status(vedette, server, corpus):
+    def recorded(name):
+        return json.loads((corpus / "scholarly" / name).read_text())
+
+    page = recorded("crossref/search_has_preprint.json")
+    page["message"]["items"] += [
+        recorded(f"crossref/work_{name}.json")["message"] for name in ("preprint", "published_version")
+    ]
+    works = recorded("openalex/search_preprint_and_article_unmerged.json")
+    works["results"].append(recorded("openalex/work_preprint.json"))
+    server.routes |= {"/crossref": page, "/openalex": works}
+    vedette.watch(*(source(kind, f"{server.url}/{kind}", "academic") for kind in ("crossref", "openalex")))
+    assert {each["outcome"] for each in vedette.poll().values()} == {"ok"}
+    held = vedette.export()
+    expected = {
+        "doi:10.1016/j.xgen.2025.100814": "peer_reviewed",
+        "doi:10.1101/2024.04.01.587366": "preprint",
+        "doi:10.1038/s42256-024-00832-8": "peer_reviewed",
+        "doi:10.1101/097196": "preprint",
+        "arxiv:2304.05376": "preprint",
+    }
+    assert {name: held[name]["evidence_status"] for name in expected} == expected
+    assert held["doi:10.1101/2024.04.01.587366"]["same_work_as"] == ["doi:10.1016/j.xgen.2025.100814"]
+    before = vedette.json("status")["totals"]
+    assert [counts(each)[:2] for each in vedette.poll().values()] == [(0, 0)] * 2
+    assert vedette.json("status")["totals"] == before
+
+
+def test_real_list_pages_give_their_posts_and_no_menu(corpus):
+    pages = [row for row in rows(corpus / "pages/index.jsonl") if row["kind"] == "list"]
+    found = []
+    for row in pages:
+        text = (corpus / "pages" / row["file"]).read_text()
+        found.append(read_list(as_html(text) if row["file"].endswith(".md") else text, row["url"]))
+    assert sorted(map(len, found)) == [5, 5, 9, 9, 10, 209, 211]
+    assert all(lead.title and lead.published for leads in found for lead in leads)

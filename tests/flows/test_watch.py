@@ -4,16 +4,19 @@ import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx
 import pytest
 
 from tests.support.command import Vedette
-from tests.support.samples import advisory, serve_everything
+from tests.support.samples import advisory, serve_bucket, serve_everything
+from vedette.flows.schedules import DEPLOYMENTS
 
 pytestmark = pytest.mark.prefect
+DECLARED = {name: ([each.cron] if each.cron else [], each.parameters) for name, each in DEPLOYMENTS.items()}
 ROOT = Path(__file__).parents[2]
 PREFECT = str(Path(sys.executable).with_name("prefect"))
 
@@ -21,9 +24,7 @@ PREFECT = str(Path(sys.executable).with_name("prefect"))
 @pytest.fixture(scope="module")
 def prefect_server(tmp_path_factory):
     """The variables that select a real Prefect server on loopback."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     variables = {
         "PREFECT_HOME": str(tmp_path_factory.mktemp("prefect")),
         "PREFECT_API_URL": f"http://127.0.0.1:{port}/api",
@@ -40,6 +41,16 @@ def prefect_server(tmp_path_factory):
             process.terminate()
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def eventually(condition):
     for _ in range(240):
         try:
@@ -52,9 +63,24 @@ def eventually(condition):
 
 
 def ask(variables, path, **body):
-    return (
-        httpx.post(f"{variables['PREFECT_API_URL']}/{path}", json=body, timeout=30).raise_for_status().json()
-    )
+    login = tuple(variables.get("PREFECT_API_AUTH_STRING", ":").split(":"))
+    reply = httpx.post(f"{variables['PREFECT_API_URL']}/{path}", json=body, auth=login, timeout=30)
+    return reply.raise_for_status().json()
+
+
+def schedules(variables):
+    return {
+        each["name"]: (
+            [one["schedule"].get("cron") for one in each["schedules"] if one["active"]],
+            each["parameters"],
+        )
+        for each in ask(variables, "deployments/filter")
+    }
+
+
+def artifacts(variables, flow_run):
+    found = ask(variables, "artifacts/filter", artifacts={"flow_run_id": {"any_": [flow_run]}})
+    return {each["key"]: each["data"] for each in found}
 
 
 def run(variables, *command):
@@ -69,7 +95,7 @@ def contents(vedette):
         "SELECT evidence_id, source_id, fingerprint, body_hash, stands, revision FROM observation",
         "SELECT evidence_id, decision FROM decision",
         "SELECT source_id, outcome, new, revised, unchanged, rejected, error FROM poll",
-        "SELECT key, state FROM checkpoint",
+        "SELECT key FROM checkpoint",
     )
     with closing(sqlite3.connect(vedette.home / "ledger.sqlite3")) as database:
         return [sorted(database.execute(query), key=repr) for query in queries]
@@ -87,10 +113,8 @@ def test_the_deployed_flow_leaves_the_same_ledger_as_vedette_run(prefect_server,
     for words in ("work-pool create vedette --type process", "--no-prompt deploy --all"):
         done = run(variables, PREFECT, *words.split())
         assert done.returncode == 0, done.stdout + done.stderr
-    (deployment,) = ask(variables, "deployments/filter")
-    assert [(each["schedule"]["cron"], each["active"]) for each in deployment["schedules"]] == [
-        ("17 */6 * * *", True)
-    ]
+    assert schedules(variables) == DECLARED
+    (deployment,) = ask(variables, "deployments/filter", deployments={"name": {"any_": ["portfolio"]}})
     flow_run = ask(variables, f"deployments/{deployment['id']}/create_flow_run")["id"]
     done = run(variables, PREFECT, "flow-run", "execute", flow_run)
     (finished,) = ask(variables, "flow_runs/filter", flow_runs={"id": {"any_": [flow_run]}})
@@ -114,3 +138,58 @@ def test_the_flow_fails_when_every_source_does(prefect_server, server, vedette):
     )
     assert done.returncode == 1
     assert "every source failed: dead: failed (HTTP 404 Not Found)" in done.stderr
+    (failed,) = ask(prefect_server, "flow_runs/filter", flow_runs={"state": {"type": {"any_": ["FAILED"]}}})
+    assert "HTTP 404 Not Found" in artifacts(prefect_server, failed["id"])["source-health"]
+
+
+@contextmanager
+def watching(vedette, port, *options):
+    """`vedette watch` in a folder of its own. Yields its process, and the variables that reach its server."""
+    command = [sys.executable, "-m", "vedette", "watch", "--port", str(port), *options]
+    with subprocess.Popen(command, env=os.environ | vedette.environment, cwd=vedette.folder) as process:
+        try:
+            api = f"http://127.0.0.1:{port}/api"
+            eventually(lambda: httpx.get(f"{api}/health").is_success)
+            password = (vedette.home / "prefect" / "password").read_text().strip()
+            yield process, {"PREFECT_API_URL": api, "PREFECT_API_AUTH_STRING": password}
+        finally:
+            process.terminate()
+
+
+def test_watch_fires_scheduled_runs_by_itself_and_keeps_their_history(server, vedette):
+    def scheduled_runs():
+        done = ask(variables, "flow_runs/filter", flow_runs={"state": {"type": {"any_": ["COMPLETED"]}}})
+        return {each["name"]: each["id"] for each in done if each["auto_scheduled"]}
+
+    def briefed(name):
+        left = (artifacts(variables, each) for each in scheduled_runs().values())
+        return next((each for each in left if "GHSA-dddd-eeee-ffff" in each.get(name, "")), None)
+
+    vedette.watch(*serve_everything(server))
+    port, options = free_port(), ("--every", "advisories=20s", "--every", "digest=30s")
+    with watching(vedette, port, *options) as (process, variables):
+        eventually(lambda: len(vedette.export()) == 4)
+        # Published after the run that `watch` begins with, so only a scheduled one can find it.
+        today = datetime.now(UTC).isoformat()
+        seen = {"details": "This flaw of an LLM agent has been exploited in the wild."}
+        serve_bucket(server, advisory("GHSA-dddd-eeee-ffff", published=today, modified=today, **seen))
+        assert "| osv | ok |" in eventually(lambda: briefed("briefing"))["source-health"]
+        assert eventually(lambda: briefed("digest"))
+        assert httpx.post(f"{variables['PREFECT_API_URL']}/flow_runs/filter").status_code == 401
+        history = scheduled_runs()
+    assert process.returncode == 0
+
+    with watching(vedette, port) as (process, variables):
+        assert eventually(lambda: schedules(variables) == DECLARED)
+        assert history.items() <= scheduled_runs().items()
+        eventually(
+            lambda: (
+                not ask(
+                    variables,
+                    "flow_runs/filter",
+                    flow_runs={"state": {"type": {"any_": ["PENDING", "RUNNING"]}}},
+                )
+            )
+        )
+        process.kill()
+    assert eventually(lambda: not is_listening(port))

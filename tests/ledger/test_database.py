@@ -1,12 +1,14 @@
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlmodel import SQLModel
+from sqlmodel import SQLModel, create_engine
 
 from tests.support.judging import put
 from tests.support.samples import advisory, attack_preprint, preprint
 from vedette.errors import VedetteError
-from vedette.ledger import evidence, open_ledger
+from vedette.ledger import evidence, open_ledger, polls
 from vedette.ledger.database import SCHEMA_VERSION
 
 
@@ -49,3 +51,26 @@ def test_search_finds_current_texts_and_reads_no_syntax(ledger):
         assert evidence.search(connection, "narwhal", 5) == ["arxiv:2601.00001"]
         assert evidence.search(connection, "walruses", 5) == []
         assert evidence.search(connection, 'ladder" (black-box*', 5) == ["arxiv:2603.00002"]
+
+
+def test_a_ledger_of_the_first_format_opens_whole(tmp_path):
+    engine = create_engine(f"sqlite:///{tmp_path / 'ledger.sqlite3'}")
+    config = Config()
+    config.set_main_option("script_location", "vedette.ledger:migrations")
+    details = '{"id": "GO-1", "form": "advisory", "provider": "osv", "depth": "full", "status": "advisory"}'
+    moment = "2026-03-01T00:00:00+00:00"
+    with engine.begin() as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "0001")
+        for table, row in {
+            "run": (1, "run", moment, moment),
+            "body": ("b", b""),
+            "poll": (1, 1, "osv", moment, "ok", 1, 0, 0, 0, None),
+            "observation": (1, "GO-1", 1, "b", "osv", moment, "c", "f", 1, 1, "Title", details, "Text"),
+            "evidence": ("GO-1", 1, None, "[]", moment, None),
+        }.items():
+            connection.exec_driver_sql(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+    engine.dispose()
+    with open_ledger(tmp_path) as ledger, ledger.reading() as connection:
+        assert [each.current.text for each in evidence.all_evidence(connection)] == ["Text"]
+        assert polls.track(connection, "osv").succeeded.isoformat() == moment

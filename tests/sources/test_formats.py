@@ -5,7 +5,18 @@ import pytest
 import yaml
 
 from tests.support.judging import parse
-from tests.support.samples import INCIDENT, advisory, arxiv_page, jsonl, page, preprint, publication, rss
+from tests.support.records import epss, pdf
+from tests.support.samples import (
+    INCIDENT,
+    advisory,
+    arxiv_page,
+    jsonl,
+    list_page,
+    page,
+    preprint,
+    publication,
+    rss,
+)
 from vedette.schema.observation import Rejection
 from vedette.schema.vocabulary import Lane
 from vedette.sources.portfolio import Portfolio
@@ -231,3 +242,47 @@ def test_json_feed():
     }
     (entry,) = parse(json.dumps({"version": "https://jsonfeed.org/version/1.1", "items": [item]}))
     assert (entry.id, entry.text, entry.published.iso()) == (URL, "a < b", "2026-03-04")
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Access denied: how our agent got past a login",
+        "Sign in with a passkey is here",
+        "Just a moment of your time",
+    ],
+)
+def test_a_short_post_about_walls_is_not_one(title):
+    (article,) = parse(page(title=title).replace("</nav>", "<form><input type=password></form></nav>"))
+    assert article.title == title
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("<html><title>Just a moment...</title><body><p>Hold on.</p></body></html>", "bot check"),
+        ("Title: Just a moment...\n\nMarkdown Content:\nHold on.", "bot check"),
+        (page("Enter your address.", "Sign in | Example"), "login page"),
+        (page("Nothing is here.", "404 Not Found"), "error page"),
+        (list_page(*"abcde"), "a list of other pages"),
+        (epss().partition("\n")[2], "score_date"),
+        (pdf(), "no text"),
+    ],
+)
+def test_what_is_no_article_is_refused_for_what_it_is(content, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse(content)
+
+
+@pytest.mark.parametrize(
+    ("title", "model"),
+    [
+        ("System Card: Example Opus 4.5", "Example Opus 4.5"),
+        ("Example-5 System Card | Example Labs", "Example-5"),
+        ("Addendum to Example-5 system card: Example-5-Code", "Example-5-Code"),
+        ("Model card for Example 2 Flash", "Example 2 Flash"),
+        ("How we write a system card and why", None),
+    ],
+)
+def test_a_card_is_bound_to_the_model_in_its_title(title, model):
+    assert parse(page(title=title))[0].model == model

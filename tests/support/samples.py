@@ -133,3 +133,34 @@ def serve_everything(server):
         {"id": "arxiv", "kind": "arxiv", "url": f"{server.url}/api/query", "lane": "academic"},
         {"id": "blog", "kind": "feed", "url": f"{server.url}/feed.xml", "lane": "platform"},
     ]
+
+
+def sitemap(*entries, index=False):
+    """Each entry is a URL, or a URL and its lastmod."""
+    root, tag = ("sitemapindex", "sitemap") if index else ("urlset", "url")
+    pairs = ((each, "") if isinstance(each, str) else each for each in entries)
+    listed = "".join(f"<{tag}><loc>{url}</loc><lastmod>{stamp}</lastmod></{tag}>" for url, stamp in pairs)
+    return f'<{root} xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{listed}</{root}>'
+
+
+def list_page(*slugs, menu="/pricing-plans", head=""):
+    cards = "".join(
+        f'<li><a href="/blog/{slug}"><img src="{slug}.png"></a>'
+        f'<h2><a href="/blog/{slug}">All about {slug}</a></h2>'
+        f'<time>Mar {day}, 2026</time><a href="/blog/tag/ai">AI</a></li>'
+        for day, slug in enumerate(slugs, 1)
+    )
+    return (
+        f'<html><head>{head}</head><body><nav><a href="{menu}">Menu</a></nav>'
+        f"<main><h1>Blog</h1><ul>{cards}</ul>"
+        '<a href="/blog/page/2">Older</a></main>'
+        '<footer><a href="/blog/imprint">Imprint</a></footer></body></html>'
+    )
+
+
+def post(name, text=INCIDENT, **parts):
+    return page(f"This is about {name}. {text}", f"All about {name}", **parts)
+
+
+def source(kind, url, lane="platform", **keys):
+    return {"id": kind, "kind": kind, "url": url, "lane": lane} | keys

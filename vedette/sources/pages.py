@@ -232,8 +232,9 @@ class Pages:
         """A passing fault is tried again at the next polls; one that lasts, ever more rarely."""
         failures = page["failures"] = page.get("failures", 0) + 1
         has_no_text = isinstance(error, article.NoText) and "content" not in page
-        if error.final or has_no_text or failures > FAILURES_IN_A_ROW:
-            page["due"] = (now() + min(SOONEST * 2 ** min(failures - 1, 10), LATEST)).isoformat()
+        lasts = error.final or has_no_text or failures > FAILURES_IN_A_ROW
+        pause = min(SOONEST * 2 ** min(failures - 1, 10), LATEST) if lasts else timedelta()
+        page["due"] = (now() + pause).isoformat()
         is_refusal = error.outcome == Outcome.BLOCKED
         if "content" in page and error.final and not is_refusal:
             self._poll.remarks.append(f"{page['url']} is gone ({error}); its text is kept")

@@ -1,6 +1,7 @@
 """Kind `nvd`: the CVEs that NVD has modified."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from vedette.schema.dates import now
@@ -15,7 +16,6 @@ from vedette.sources.windows import Reach, Window, windows
 PAGE_SIZE = 500
 RECENT = Reach(first=timedelta(days=1), overlap=timedelta(hours=2), longest=timedelta(days=30))
 # NVD has left changed CVEs out of a window, and listed them in it later.
-RECONCILED = Reach(first=timedelta(days=8), overlap=timedelta(days=1), longest=timedelta(days=30))
 RECONCILE_EVERY = timedelta(days=7)
 
 
@@ -26,7 +26,7 @@ def poll_nvd(poll: Poll) -> Iterator[Item]:
         yield from _modified(poll, manner, window)
     last = datetime.fromisoformat(poll.state.setdefault("reconciled_at", now().isoformat()))
     if now() - last >= RECONCILE_EVERY and not poll.around.since:
-        for window in windows(poll, "reconciled", RECONCILED):
+        for window in windows(poll, "reconciled", replace(RECENT, first=now() - last + RECENT.first)):
             yield from _modified(poll, manner, window)
         poll.state["reconciled_at"] = now().isoformat()
 
