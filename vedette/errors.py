@@ -20,6 +20,8 @@ def first_problem(error: ValidationError) -> str:
     if problem["type"] == "extra_forbidden":
         return f"'{field}' is not a known key"
     message = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "string_pattern_mismatch":
+        message = f"'{str(problem['input'])[:60]}' does not have the right form"
     if problem["type"] == "model_type":
         message = "Input should be an object"
     return f"'{field}': {message}" if field else message

@@ -56,7 +56,7 @@ def test_a_passing_fault_is_retried(server):
         (Response(status=404), Outcome.FAILED, "HTTP 404", 1),
         (Response(status=403), Outcome.BLOCKED, "HTTP 403", 1),
         (Response(status=429), Outcome.THROTTLED, "HTTP 429", 3),
-        (Response(status=429, headers={"Retry-After": 54000}), Outcome.THROTTLED, "wait 54,000 s", 1),
+        (Response(status=429, headers={"Retry-After": 54000}), Outcome.THROTTLED, "wait 15 hours", 1),
         (Response("<html><title>Just a moment...</title>"), Outcome.BLOCKED, "bot check", 1),
         (Response("<html><title>Just a moment...</title>", 503), Outcome.BLOCKED, "bot check", 1),
         (Response(status=202, headers={"x-amzn-waf-action": "challenge"}), Outcome.BLOCKED, "bot check", 1),
@@ -167,7 +167,8 @@ def test_robots_rules_cover_redirects_and_set_the_pace(server):
     )
     server.routes["/robots.txt"] = "User-agent: *\nCrawl-delay: 3600"
     assert (
-        failure(server, Response(status=302, headers={"Location": "/b"}), crawls=True)[1] == "ran out of time"
+        failure(server, Response(status=302, headers={"Location": "/b"}), crawls=True)[1]
+        == "ran out of time; robots.txt asks for 3600 s between requests"
     )
 
 

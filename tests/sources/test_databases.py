@@ -29,6 +29,12 @@ def ranges(record):
         ([("< 2.0", None)], [("< 2.0", None)]),
         ([("= 1.4", "1.5")], [("= 1.4", "1.5")]),
         ([("<=v1.3; >=2.0 <2.2", ">= 1.4, 2.2")], [("<= 1.3", "1.4"), (">= 2.0, < 2.2", "2.2")]),
+        ([("< 1.2, >= 1.0", "1.2")], [(">= 1.0, < 1.2", "1.2")]),
+        ([(">= 3.0 || < 2.5", None)], [(">= 3.0", None), ("< 2.5", None)]),
+        ([(">= 2.0, < 2.1; < 1.5", "1.5, 2.1")], [(">= 2.0, < 2.1", "2.1"), ("< 1.5", "1.5")]),
+        ([("<= 1.2.3", "> 1.2.3")], [("<= 1.2.3 (patched: > 1.2.3)", None)]),
+        ([("< 2", "None as of 2026-03-01")], [("< 2 (patched: None as of 2026-03-01)", None)]),
+        ([(">= 1.0.0-rc1, < 1.0.0", "1.0.0")], [(">= 1.0.0-rc1, < 1.0.0", "1.0.0")]),
         ([("all builds before March", "v3.1")], [("all builds before March", "3.1")]),
     ],
 )
@@ -42,6 +48,7 @@ def test_github_ranges_keep_each_branch_and_its_fix(versions, expected):
         ({"version": ">= 1.0, < 1.2"}, [(">= 1.0, < 1.2", "1.2")]),
         ({"version": "unspecified", "lessThan": "2.9"}, [("< 2.9", "2.9")]),
         ({"version": "0", "lessThanOrEqual": "latest"}, [("all versions", None)]),
+        ({"version": "2.0", "lessThan": "2.*"}, [(">= 2.0, < 2.*", None)]),
         ({"version": "Spring release"}, [("Spring release", None)]),
         (
             {"version": "1.0", "lessThan": "*", "changes": [{"at": "1.5", "status": "unaffected"}]},
@@ -275,3 +282,29 @@ def test_epss_follows_its_file_to_a_new_place_and_never_makes_a_revision(vedette
     assert (shown["revision"], shown["epss"]["probability"]) == (1, 0.5)
     server.routes["/data/v1/epss"] = Response(status=302, headers={"Location": start_server().url})
     assert "egress gate" in vedette.poll(status=1)["epss"]["error"]
+
+
+def test_a_repository_that_refuses_starves_no_other(vedette, server):
+    server.routes["/repos/a/taken-down/security-advisories"] = Response(status=451)
+    server.routes["/repos/a/b/security-advisories"] = Response([github(state="published")])
+    vedette.watch(source("github", server.url, "advisory", repositories=["a/taken-down", "a/b"]))
+    vedette.poll(status=1)
+    assert vedette.poll(status=3)["github"]["new"] == 1
+
+
+def test_a_malformed_record_stays_named_and_becomes_a_warning(vedette, server):
+    serve_bucket(server, advisory(), advisory("GO-2026-1"), advisory("GO-2026-2", affected=7))
+    vedette.watch(source("osv", f"{server.url}/osv", "advisory"))
+    for health in (3, 0):
+        assert vedette.poll(status=3)["osv"]["rejected"] == 1
+        assert "GO-2026-2" in vedette.health(status=health)["osv"]["gaps"][0]
+
+
+def test_a_record_that_leaves_the_bucket_is_looked_for_among_the_withdrawn(vedette, server):
+    serve_bucket(server, advisory(), advisory("GO-2026-1"))
+    vedette.watch(source("osv", f"{server.url}/osv", "advisory"))
+    vedette.poll()
+    serve_bucket(server, advisory())
+    server.routes["/%5BEMPTY%5D/GO-2026-1.json"] = advisory("GO-2026-1", withdrawn="2026-04-01T00:00:00Z")
+    vedette.poll()
+    assert vedette.export()["GO-2026-1"]["withdrawn"]

@@ -286,3 +286,10 @@ def test_what_is_no_article_is_refused_for_what_it_is(content, cause):
 )
 def test_a_card_is_bound_to_the_model_in_its_title(title, model):
     assert parse(page(title=title))[0].model == model
+
+
+def test_a_short_post_may_quote_a_bot_check_and_end_in_related_posts():
+    text = 'The lure asks an AI browser to "verify you are human". It then pastes a command.'
+    assert parse(page(text, "ClickFix lures now target AI browsers"))[0].depth == "full"
+    cards = list_page(*"abcde").partition("<ul>")[2].partition("</ul>")[0]
+    assert parse(page(INCIDENT * 2).replace("</article>", f"</article><ul>{cards}</ul>"))[0].depth == "full"

@@ -83,13 +83,20 @@ def test_a_changed_menu_is_no_revision_and_a_changed_version_is_shown_by_diff(ve
         page("Subscribe to continue reading this story.", "All about leak"),
         page("We could not find that, but here is our newsletter.", "404 - Page not found"),
         post("leak")[:420],
+        moved_to("/old/leak-2"),
+        "<html><title>Example</title><body><noscript>You need to enable JavaScript.</noscript></body></html>",
+        page("It looks like nothing was found here.", "Oops! That page can’t be found."),
+        page("Welcome to our new home on the web.", "Example Corporation"),
+        post("leak", f"{INCIDENT} This post is for paid subscribers."),
     ],
 )
 def test_what_comes_in_an_articles_place_never_replaces_it(vedette, server, blog, stand_in):
     held = vedette.export()
-    landing = page(INCIDENT.replace("intrusion", "offer"), "Buy our product")
+    landing = page("It protects all that you hold dear, at a fair price. " * 9, "Buy our product")
     server.routes |= {"/old/leak": stand_in, "/": landing, "/products": landing}
-    vedette("run", "--recheck", "--best-effort")
+    server.routes["/old/leak-2"] = post("leak 2", "A second bulletin tells of quite another flaw. " * 9)
+    for _ in range(1 if stand_in == post("leak")[:420] else 2):
+        vedette("run", "--recheck", "--best-effort")
     assert vedette.export() == held
     assert "/old/leak" in " ".join(vedette("status", "--strict", status=3).stdout.split())
 
@@ -102,8 +109,9 @@ def test_a_retraction_is_believed_at_the_second_look(vedette, server, blog):
 
 def test_a_better_parser_is_no_revision(vedette, server, blog, monkeypatch):
     monkeypatch.setattr("vedette.sources.formats.html.article", lambda blocks: blocks[2:])
-    server.routes["/old/leak"] = post("leak", menu="Careers")
-    assert vedette.poll("--recheck")["feed"]["revised"] == 0
+    for menu in ("Careers", "Shop"):
+        server.routes["/old/leak"] = post("leak", menu=menu)
+        assert vedette.poll("--recheck")["feed"]["revised"] == 0
 
 
 @pytest.mark.parametrize(
@@ -318,3 +326,89 @@ def test_a_page_is_read_at_every_poll(vedette, server):
     vedette.watch(source("page", server.url))
     assert [counts(vedette.poll()["page"])[:3] for _ in range(3)] == [(1, 0, 0), (0, 0, 1), (0, 1, 0)]
     assert vedette.poll(status=1)["page"]["error"] == "HTTP 404 Not Found"
+
+
+@pytest.mark.parametrize("kind", ["feed", "sitemap"])
+@pytest.mark.parametrize("together", [True, False])
+def test_two_products_pages_of_one_name_stay_two(vedette, server, kind, together):
+    urls = [f"{server.url}/{product}/security/known-security-issues" for product in ("agent", "gateway")]
+    server.routes |= {url.removeprefix(server.url): post("issues", f"{url} " * 9) for url in urls}
+    vedette.watch(source(kind, server.url))
+    for day, listed in enumerate([urls] if together else [urls[:1], urls[1:]], 1):
+        entries = ((url, "All about issues", "", day) for url in listed)
+        server.routes["/"] = rss(*entries) if kind == "feed" else sitemap(*listed)
+        vedette.poll()
+    assert [each["revision"] for each in vedette.export().values()] == [1, 1]
+
+
+def test_a_move_that_keeps_its_guid_stays_one_item(vedette, server):
+    vedette.watch(source("feed", server.url))
+    for slug in ("old", "new"):
+        feed = rss((f"{server.url}/{slug}", "All about it", "", 4))
+        server.routes = {"/": feed.replace("<item>", '<item><guid isPermaLink="false">17</guid>')}
+        server.routes[f"/{slug}"] = post("it")
+        vedette.poll()
+    assert paths(vedette, server) == ["/old"]
+
+
+def test_new_links_that_lead_to_a_landing_page_store_no_landing_page(vedette, server):
+    links = [f"/blog/{name}-flaw" for name in ("first", "second")]
+    server.routes |= dict.fromkeys(links, moved_to("/platform")) | {"/platform": page(title="Our platform")}
+    server.routes["/map"] = sitemap(*(server.url + link for link in links))
+    vedette.watch(source("sitemap", f"{server.url}/map"))
+    for _ in range(2):  # The second poll does not try them again, and still says so.
+        assert "redirected to another page" in vedette.poll(status=1)["sitemap"]["error"]
+    assert vedette.export() == {} and len(server.hits(links[0])) == 1
+
+
+def test_a_malformed_link_costs_no_other_entry(vedette, server):
+    server.routes["/"] = rss(
+        ("https://typo….invalid/a", "Odd", "", 5), (f"{server.url}/b", "All about b", "", 4)
+    )
+    server.routes["/b"] = post("b")
+    vedette.watch(source("feed", server.url))
+    assert vedette.poll(status=3)["feed"]["new"] == 2
+
+
+def test_another_sites_retry_after_does_not_defer_the_feed(vedette, server, start_server):
+    other = start_server()
+    other.routes["/a"] = Response(status=429, headers={"Retry-After": 54_000})
+    server.routes["/"] = rss((f"{other.url}/a", "A", "", 4))
+    vedette.watch(source("feed", server.url), source("page", other.url, enabled=False))
+    vedette.poll(status=3)
+    assert (vedette.poll()["feed"]["outcome"], len(other.hits("/a"))) == ("ok", 1)
+
+
+def test_a_pdf_is_not_replaced_by_a_page(vedette, server):
+    server.routes["/"] = [pdf("Example-1 Model Card", "May 2, 2026", "It resists."), page()]
+    vedette.watch(source("page", server.url))
+    vedette.poll()
+    assert vedette.poll(status=1)["page"]["error"] == "it is not a PDF any more"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "revised"),
+    [
+        ("", '<aside class="note">Update 5 March: this flaw is now exploited in the wild.</aside>', 1),
+        ("", '<div class="alert banner">Update: this flaw is now exploited in the wild, we hear.</div>', 1),
+        ("<p>Version 2 is affected: ❌</p>", "<p>Version 2 is affected: ✅</p>", 1),
+        ("<p>Version 2 is not affected.</p>", "<p>Version 2 is <s>not</s> affected.</p>", 1),
+        ("<p>It was fixed 3 days ago.</p>", "<p>It was fixed 9 days ago.</p>", 1),
+        ("<p>Posted 3 days ago | 1,204 views</p>", "<p>Posted 2 weeks ago | 1,377 views</p>", 0),
+        ("", '<aside class="banner">Join us at our conference in May, with early tickets now.</aside>', 0),
+    ],
+)
+def test_what_counts_as_an_edit(vedette, server, before, after, revised):
+    server.routes["/"] = [post("it").replace("</h1>", f"</h1>{part}") for part in (before, after)]
+    vedette.watch(source("page", server.url))
+    vedette.poll()
+    assert vedette.poll()["page"]["revised"] == revised
+
+
+def test_numbered_entries_of_one_page_are_told_apart_even_when_listed_alone(vedette):
+    for number in (1, 2):
+        feed = rss((f"https://cloud.example/bulletins#gcp-{number}", f"Bulletin {number}", "Text.", number))
+        assert (
+            vedette.json("add", vedette.file("feed.xml", feed), "--url", "https://cloud.example/f")["new"]
+            == 1
+        )

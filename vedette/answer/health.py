@@ -35,7 +35,7 @@ class Health:
         track = self.track
         again = f" ({track.failures} polls in a row)" if track.failures > 1 else ""
         # A window of time with no changes in it is ordinary.
-        went_empty = track.went_empty and self.source.kind != "nvd"
+        went_empty = track.went_empty and self.source.kind not in ("nvd", "github")
         problems = [
             self.is_overdue and track.polled and f"not polled since {to_the_minute(track.polled)}",
             track.failures and f"{track.error}{again}",

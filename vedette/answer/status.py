@@ -115,7 +115,12 @@ def _watched(health: Health, held: Holdings) -> SourceStatus:
         health=next(level for level, holds in zip(LEVELS, applies, strict=True) if holds),
         records=held.records,
         newest=held.newest,
-        gaps=[*problems, *warnings, *never, *_incomplete(health.source.id, held)],
+        gaps=[
+            *problems,
+            *warnings,
+            *never,
+            *([] if health.source.kind == "kev" else _incomplete(health.source.id, held)),
+        ],
         outcome=track.outcome,
         error=track.error,
         polled=polled,
@@ -135,7 +140,10 @@ def _warnings(health: Health, held: Holdings) -> list[str]:
     warnings = [
         not track.failures and track.error,
         patience and track.polled and silence > patience and f"quiet for {silence.days} days",
-        track.outcome == Outcome.EMPTY and not track.went_empty and "it has never listed anything",
+        track.outcome == Outcome.EMPTY
+        and not track.went_empty
+        and source.kind != "epss"
+        and "it has never listed anything",
         track.waiting and f"{track.waiting:,} not read yet",
         *track.remarks[:3],
     ]

@@ -65,7 +65,7 @@ def backfill(
 ) -> None:
     """Fetch what was published before the watch began.
 
-    It has no cap on items, and resumes where it stopped. Old items keep their dates, so they make no news.
+    It resumes where it stopped. Old items keep their dates, so they make no news.
 
     \b
     Examples:

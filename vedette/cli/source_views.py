@@ -48,6 +48,8 @@ def print_preview(source: Mapping[str, object], found: Preview) -> None:
     say(f"{found.result.outcome}, {counted(found.listed, 'item')} listed", "  ")
     if found.result.error:
         say(found.result.error, "  ")
+    if any(each.depth == Depth.FULL for each in found.sample) and found.listed > 1:
+        say("This trial fetches one article; a run fetches the others too.", "  ")
     for each in found.sample:
         say()
         say(each.title, "  ", bold=True)

@@ -94,6 +94,9 @@ def add(
         _checked({"id": "new", "kind": "page", "lane": "independent", **row})
         with pipeline.surroundings(workspace, url) as around:
             row = _completed(row, around)
+            folder = urlsplit(url).path.strip("/")
+            if folder and folder not in str(row["url"]) and not include:
+                note(f"That feed may cover more than /{folder}; narrow it with --include, or pass --kind.")
             progress(f"Reading {row['url']}")
             found = preview(_checked(row), around)
         is_usable = bool(found.listed) and not found.result.outcome.is_failure
@@ -118,7 +121,7 @@ def check(
 ) -> None:
     """Try sources now, and store nothing.
 
-    Reads the first few items of each. Exits 3 if some source fails, and 1 if all do.
+    Reads the first few items of each. Exits 3 if some source fails, and 1 if all do or none could be tried.
 
     \b
     Examples:
@@ -131,6 +134,7 @@ def check(
     from vedette.cli.output import print_json
     from vedette.cli.source_views import print_checks, print_preview
     from vedette.schema.results import all_failed
+    from vedette.schema.vocabulary import Outcome
     from vedette.sources.preview import preview
 
     with session() as workspace, ThreadPoolExecutor(pipeline.PARALLEL_POLLS) as pool:
@@ -146,7 +150,11 @@ def check(
         else:
             print_checks(found)
     results = [each.result for each in found]
-    finish(failed=all_failed(results), partly=any(result.outcome.is_shortfall for result in results))
+    tried_none = all(result.outcome == Outcome.SKIPPED for result in results)
+    finish(
+        failed=all_failed(results) or tried_none,
+        partly=any(result.outcome.is_shortfall for result in results),
+    )
 
 
 def _checked(row: dict[str, object]) -> "Source":

@@ -53,6 +53,8 @@ def endpoint(url: str | httpx.URL) -> Endpoint:
         raise Refused(f"not a valid URL ({error})") from None
     if parsed.scheme not in ("http", "https") or not parsed.raw_host:
         raise Refused("only http and https addresses are fetched")
+    if b"%" in parsed.raw_host or (parsed.port or 0) > 65_535:
+        raise Refused("not a valid URL (its host or port cannot be one)")
     return parsed.raw_host.decode(), parsed.port or (443 if parsed.scheme == "https" else 80)
 
 

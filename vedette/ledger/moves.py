@@ -7,13 +7,13 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col
 
 from vedette.ledger.tables import EvidenceRow, TraceRow
-from vedette.schema.observation import Record
+from vedette.schema.observation import Record, Trace
 from vedette.schema.vocabulary import Form
 
 
 def follow(connection: Connection, records: list[Record]) -> list[Record]:
     """The records, each under the id of the document that its address or one of its traces leads to."""
-    keys = {key for record in records if _is_page(record) for key in (record.observation.id, *record.traces)}
+    keys = {key for record in records if _is_page(record) for trace in _traces(record) for key in trace}
     if not keys:
         return records
     rows = connection.execute(select(TraceRow).where(col(TraceRow.key).in_(keys)))
@@ -33,12 +33,15 @@ def _is_page(record: Record) -> bool:
     return record.observation.form == Form.ARTICLE
 
 
+def _traces(record: Record) -> tuple[Trace, ...]:
+    return Trace(record.observation.id, record.observation.id), *record.traces
+
+
 def _follow(record: Record, leads_to: dict[str, str]) -> Record:
     page = record.observation
-    keys = (page.id, *record.traces)
-    document = next((leads_to[key] for key in keys if key in leads_to), page.id)
-    for key in keys:
-        leads_to.setdefault(key, document)
+    document = next((leads_to[each.seeks] for each in _traces(record) if each.seeks in leads_to), page.id)
+    for each in _traces(record):
+        leads_to.setdefault(each.leaves, document)
     if document == page.id:
         return record
     return replace(record, observation=page.model_copy(update={"id": document}))

@@ -127,7 +127,8 @@ def _from_same_source(history: list[Held], arrival: Held) -> list[Held]:
 
 def _revises(arrival: Held, head: Held) -> bool:
     new, old = arrival.observation, head.observation
-    if new.depth == Depth.SUMMARY or arrival.content_hash == head.content_hash:
+    # Hashed again, so that a change in how texts are compared revises none.
+    if new.depth == Depth.SUMMARY or arrival.content_hash in (head.content_hash, old.content_hash()):
         return False
     if old.stand_in and (new.version, new.withdrawn) == (old.version, old.withdrawn):
         return False

@@ -41,7 +41,7 @@ class Shelf:
             own = [
                 each
                 for each in history
-                if each.source_id == source_id and each.observation.provider in ("page", "pdf")
+                if each.source_id == source_id and each.observation.provider == "page"
             ]
             return evidence.raw_body(connection, own[-1].body_hash) if own else None
 

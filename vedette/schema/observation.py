@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import NamedTuple
 
 from pydantic import Field
 
@@ -118,14 +119,20 @@ class Observation(Value):
         return hashlib.sha256(json.dumps([*content, *map(sorted, lists)]).encode()).hexdigest()
 
 
+class Trace(NamedTuple):
+    """A page that seeks what an earlier one left, or that one's id, is that page under a new address."""
+
+    leaves: str
+    seeks: str
+
+
 @dataclass(frozen=True)
 class Record:
     """An observation with the bytes that it was parsed from."""
 
     observation: Observation
     raw: bytes
-    traces: tuple[str, ...] = ()
-    """What recognises a page under another address: URLs that it moved to, or keys from `traces.py`."""
+    traces: tuple[Trace, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

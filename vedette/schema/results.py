@@ -48,12 +48,14 @@ class SourceResult:
     error: str | None = None
     succeeded: bool = False  # Nothing is missing, other than pages that their site withholds
     waiting: int = 0  # Items left for a later poll
+    older: int = 0  # Items that a first poll left to a backfill
     remarks: tuple[str, ...] = ()  # Worth knowing, though nothing failed
     not_before: datetime | None = None  # The source asked to be left alone until then
 
     def __str__(self) -> str:
         counts = f", {self.tally}" if self.tally.stored else ""
         counts += f", {self.waiting:,} waiting" if self.waiting else ""
+        counts += f", {self.older:,} older left to `vedette backfill`" if self.older else ""
         said = "; ".join(filter(None, (self.error, *self.remarks)))
         return f"{self.id}: {self.outcome}{counts}" + (f" ({said})" if said else "")
 

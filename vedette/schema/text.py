@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 # Control characters, lone surrogates and the marks that reorder or hide text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u200b\u202a-\u202e\u2066-\u2069\ufeff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_MEANINGFUL = re.compile(r"(?:[^\W_]|[-+](?<![^\s(][-+])\d)[^\W_]*(?:[.,]\d+)*|!=|[<>=≤≥≠%$]")
+_MEANINGFUL = re.compile(r"(?:[^\W_]|[-+](?<![^\s(][-+])\d)[^\W_]*(?:[.,]\d+)*|!=|[<>=≤≥≠%$✅✓✔☑❌✗✘✖]")
 
 
 def printable(text: str) -> str:

@@ -16,8 +16,8 @@ from vedette.sources.formats.leads import absolute
 from vedette.sources.formats.listing import read_list
 from vedette.sources.formats.pdf import is_pdf
 from vedette.sources.formats.sitemap import parse_sitemap
-from vedette.sources.pages import CRAWLING
 from vedette.sources.source import Kind
+from vedette.sources.tracked import CRAWLING
 
 _SECONDS = 90
 _FEWEST_POSTS = 3

@@ -1,13 +1,13 @@
 """What every kind of source is given for one poll."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from vedette.guard.egress import endpoint
+from vedette.guard.egress import Refused, endpoint
 from vedette.ledger.shelf import Shelf
 from vedette.schema.observation import Item, Observation
 from vedette.schema.results import Progress, silent
@@ -17,23 +17,14 @@ from vedette.sources.fetching.client import Client, Manner
 from vedette.sources.fetching.replies import FetchError, Reply
 from vedette.sources.formats.records import load_json
 from vedette.sources.portfolio import Portfolio
-from vedette.sources.source import Source
+from vedette.sources.source import SITE_KINDS, Source
 
 FAILURES_IN_A_ROW = 3
 """After this many, a host is left alone until the next run."""
 
-# These say how a source is asked, not what it is asked for.
-_KEEPS_ITS_STATE = {
-    "cadence",
-    "quiet",
-    "enabled",
-    "articles",
-    "pace",
-    "timeout",
-    "deadline",
-    "packages",
-    "repositories",
-}
+_ASKS = {"kind", "url", "limit", "prefixes", "link", "only_relevant"}
+# A site's texts take their status from the entry, so they are read again when that changes.
+_ASKS_OF_A_SITE = _ASKS | {"include", "exclude", "name", "lane", "authority", "category", "at"}
 
 
 @dataclass(frozen=True)
@@ -56,6 +47,7 @@ class Gap:
     what: str
     error: FetchError
     is_withheld: bool  # Nothing more can be had, and what there is of it is held
+    url: str | None = None  # If it may be on another site
 
     def __str__(self) -> str:
         return f"{self.what}: {self.error}"
@@ -78,14 +70,20 @@ class Poll:
     listed: int = 0  # Items that the source lists, whether they were wanted or not
     confirmed: int = 0  # Held items that it listed again without their being stored again
     waiting: int = 0
+    older: int = 0  # Items that a first poll passed over
+    standing: str | None = None  # An earlier failure that still holds, though this poll met none
 
     def get(self, url: str, manner: Manner, question: object = None) -> Reply:
         source = self.source
+        try:
+            is_home = endpoint(url) == endpoint(source.url)
+        except Refused as refusal:
+            raise FetchError(str(refusal), final=True) from None
         manner = replace(
             manner,
             pace=manner.pace if source.pace is None else source.pace,
             seconds=source.timeout,
-            credentials=manner.credentials if endpoint(url) == endpoint(source.url) else {},
+            credentials=manner.credentials if is_home else {},
         )
         return self.around.client.fetch(url, manner, self.deadline, question)
 
@@ -105,9 +103,16 @@ class Poll:
         known = {"validators": reply.validators, "digest": digest(reply.body), "listed": listed, "kept": kept}
         self.state.setdefault("replies", {})[url] = known
 
-    def missed(self, what: str, cause: FetchError | ValueError | str, *, is_withheld: bool = False) -> None:
+    def missed(
+        self,
+        what: str,
+        cause: FetchError | ValueError | str,
+        *,
+        is_withheld: bool = False,
+        url: str | None = None,
+    ) -> None:
         self.gaps.append(
-            Gap(what, cause if isinstance(cause, FetchError) else FetchError(str(cause)), is_withheld)
+            Gap(what, cause if isinstance(cause, FetchError) else FetchError(str(cause)), is_withheld, url)
         )
 
     def missed_unless_refused(self, what: str, error: FetchError | ValueError) -> None:
@@ -115,6 +120,13 @@ class Poll:
         if isinstance(error, FetchError) and (error.outcome != Outcome.FAILED or error.status is None):
             raise error
         self.missed(what, error)
+
+    def in_turn(self, names: Iterable[str]) -> Iterator[str]:
+        """The one tried longest ago first, so that neither a deadline nor one that fails starves the rest."""
+        turns: dict[str, int] = self.state.setdefault("turns", {})
+        for name in sorted(names, key=lambda each: turns.get(each, 0)):
+            turns[name] = max(turns.values(), default=0) + 1
+            yield name
 
     def wants(self, observation: Observation) -> bool:
         """It is about AI security, or is news of a document that is held."""
@@ -135,7 +147,9 @@ Poller = Callable[[Poll], Iterator[Item]]
 
 def state_key(source: Source) -> str:
     """A source that now asks for something else starts afresh."""
-    asked = source.model_dump_json(exclude=_KEEPS_ITS_STATE, exclude_defaults=True)
+    asked = source.model_dump_json(
+        include=_ASKS_OF_A_SITE if source.kind in SITE_KINDS else _ASKS, exclude_defaults=True
+    )
     return f"source:{source.id}:{digest(asked.encode())}"
 
 

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from filelock import FileLock, Timeout
@@ -17,10 +17,11 @@ from vedette.schema.dates import now
 from vedette.schema.observation import Item, Record
 from vedette.schema.results import NO_NETWORK, OFFLINE, Progress, SourceResult, Tally, silent
 from vedette.schema.text import one_line
-from vedette.schema.vocabulary import Lane, Outcome
+from vedette.schema.vocabulary import Outcome
 from vedette.settings import Settings
 from vedette.sources.fetching.client import Client
 from vedette.sources.fetching.replies import FetchError
+from vedette.sources.formats.feeds import CUT_SHORT
 from vedette.sources.kinds import POLLERS
 from vedette.sources.poll import Poll, Surroundings, state_key
 from vedette.sources.source import Group, Source
@@ -78,8 +79,9 @@ class Round:
         )
         stopped: list[FetchError] = []
         tally = store(self.ledger, until_failure(poll, stopped), Arrival(self.run_id, source.id, live=True))
+        result = result_of(poll, tally, stopped)
         runs.save_checkpoint(self.ledger, key, poll.state)
-        return result_of(poll, tally, stopped)
+        return result
 
 
 def open_client(settings: Settings, urls: list[str]) -> Client:
@@ -116,28 +118,41 @@ def result_of(poll: Poll, tally: Tally, stopped: list[FetchError]) -> SourceResu
     tally.unchanged = max(tally.unchanged, poll.confirmed - tally.new - tally.revised)
     errors = [*stopped, *(gap.error for gap in poll.gaps)]
     problems = [*map(str, stopped), *map(str, poll.gaps), *map(str, tally.rejections)]
+    is_whole = _are_old_news(poll, tally) and not stopped and all(gap.is_withheld for gap in poll.gaps)
     if not problems:
         outcome = Outcome.OK if poll.listed else Outcome.EMPTY
-    elif tally.stored:
+    elif tally.stored or (is_whole and poll.listed > 2 * len(problems) and poll.waiting <= len(problems)):
         outcome = Outcome.PARTIAL
     else:
         outcome = errors[0].outcome if errors else Outcome.FAILED
-    is_whole = not (stopped or tally.rejections) and all(gap.is_withheld for gap in poll.gaps)
-    # A wait that another publisher's page asks for is no reason to stop reading this source's list.
-    wait = max(
-        (error.wait for error in errors if error in stopped or poll.source.lane != Lane.CURATION), default=0
-    )
     more = f"; and {len(problems) - _SHOWN} more" if problems[_SHOWN:] else ""
     return SourceResult(
         poll.source.id,
         outcome,
         tally,
-        one_line("; ".join(problems[:_SHOWN]) + more) or None,
+        one_line("; ".join(problems[:_SHOWN]) + more or poll.standing or "") or None,
         succeeded=is_whole and not outcome.is_failure,
         waiting=poll.waiting,
+        older=poll.older,
         remarks=tuple(map(one_line, dict.fromkeys(poll.remarks)))[:20],
-        not_before=now() + timedelta(seconds=wait) if wait else None,
+        not_before=_not_before(poll, stopped),
     )
+
+
+def _are_old_news(poll: Poll, tally: Tally) -> bool:
+    """A few malformed records that the last poll met too are the publisher's to mend, and only a warning."""
+    causes = sorted({rejection.cause for rejection in tally.rejections})
+    earlier, poll.state["rejected"] = poll.state.get("rejected", []), causes[:_SHOWN]
+    is_few = len(tally.rejections) <= min(_SHOWN, poll.listed / 2) and CUT_SHORT not in causes
+    return is_few and set(causes) <= set(earlier)
+
+
+def _not_before(poll: Poll, stopped: list[FetchError]) -> datetime | None:
+    """A wait that another site asks for is no reason to stop reading this source."""
+    home = urlsplit(poll.source.url).netloc
+    own = (gap.error for gap in poll.gaps if not gap.url or urlsplit(gap.url).netloc == home)
+    wait = max((error.wait for error in (*stopped, *own)), default=0)
+    return now() + timedelta(seconds=wait) if wait else None
 
 
 def _is_remote(source: Source) -> bool:

@@ -40,9 +40,18 @@ def fetchable(url: str) -> str:
     return url
 
 
+def _shaped(pattern: str, complaint: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(f"'{text}' {complaint}")
+        return text
+
+    return AfterValidator(check)
+
+
 Span = Annotated[timedelta, BeforeValidator(read_span)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(lambda raw: [raw] if isinstance(raw, str) else raw)]
-Paired = Annotated[str, Field(pattern=r"^[^/]+/.+$")]
+Paired = Annotated[str, _shaped(r"[^/]+/.+", "needs two parts, as in PyPI/name or owner/name")]
 
 
 class Site(Value):
@@ -66,7 +75,7 @@ class Site(Value):
 class Source(Value):
     """docs/sources.md explains each key."""
 
-    id: str = Field(pattern=r"^\w[\w.-]*$", max_length=80)
+    id: Annotated[str, _shaped(r"\w[\w.-]{0,79}", "may hold only letters, digits, dots and dashes")]
     kind: Kind
     url: Annotated[str, AfterValidator(fetchable)]
     lane: Lane
@@ -79,7 +88,7 @@ class Source(Value):
     at: Texts | None = None
     include: Texts = ()
     exclude: Texts = ()
-    link: Annotated[str, Field(pattern=r"\{slug\}")] | None = None
+    link: Annotated[str, _shaped(r".*\{slug\}.*", "has no {slug}")] | None = None
     only_relevant: bool = False
     limit: int | None = Field(default=None, ge=1)
     articles: int | None = Field(default=None, ge=0)

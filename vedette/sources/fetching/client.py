@@ -175,12 +175,14 @@ class Client:
         delay = self._robots.admit(url, self._for_robots(manner, deadline)) if manner.crawls else 0
         wait = take_turn(self._folder, host, max(manner.pace, delay), deadline - time.monotonic())
         if wait is None:
-            raise OutOfTime
+            raise OutOfTime(
+                "ran out of time" + f"; robots.txt asks for {delay:g} s between requests" * (delay > 0)
+            )
         self._sleep(wait)
 
     def _sleep(self, seconds: float) -> None:
         if self._closed.wait(max(seconds, 0)):
-            raise OutOfTime
+            raise OutOfTime("interrupted")
 
     def _read(self, response: httpx.Response) -> bytes:
         """Decompressed here, because httpx would inflate a bomb before its size could be checked."""

@@ -46,8 +46,8 @@ class Unreachable(FetchError):
 class OutOfTime(FetchError):
     """The poll's own deadline, which is no fault of the item that met it."""
 
-    def __init__(self) -> None:
-        super().__init__("ran out of time")
+    def __init__(self, cause: str = "ran out of time") -> None:
+        super().__init__(cause)
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,8 @@ def failure_of(reply: Reply) -> FetchError | None:
 
 
 def throttled(cause: str, wait: float = 0, status: int | None = None) -> FetchError:
-    asked = f"; asked to wait {wait:,.0f} s" if wait else ""
+    size, unit = (3600, "hours") if wait >= 7200 else (60, "minutes") if wait >= 120 else (1, "s")
+    asked = f"; asked to wait {wait / size:,.0f} {unit}" if wait else ""
     return FetchError(cause + asked, Outcome.THROTTLED, retry=True, wait=wait, status=status)
 
 

@@ -1,7 +1,7 @@
 """HTML as a sequence of paragraphs, and those of them that are the article."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html.parser import HTMLParser
 
 _HIDDEN = {"script", "style", "svg", "nav", "title", "template", "noscript", "button", "select"}
@@ -14,6 +14,13 @@ _FURTHER_READING = re.compile(
     r"|keep reading|read (more|next)|you (may|might) also like.*",
     re.IGNORECASE,
 )
+_STRUCK = re.compile(r"<(s|del|strike)(?:\s[^>]{0,200})?>(.{1,2000}?)</\1>", re.IGNORECASE | re.DOTALL)
+_COUNTER = re.compile(
+    r"\b(\d[\d,.]*[km]? (views?|reads?|likes?|claps?|shares?|comments?|upvotes?)"
+    r"|(\d+|an?) (second|minute|hour|day|week|month|year)s? ago)\b",
+    re.IGNORECASE,
+)
+_LONGEST_BYLINE = 100
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,11 @@ def split_blocks(html: str) -> list[Block]:
     return splitter.blocks
 
 
+def with_struck_text_marked(html: str) -> str:
+    """As plain text, a retracted word would read as if it still stood."""
+    return _STRUCK.sub(r"[struck out: \2]", html)
+
+
 def plain_text(html: str) -> str:
     return joined(split_blocks(html))
 
@@ -101,7 +113,14 @@ def article(blocks: list[Block]) -> list[Block]:
         half -= len(block.text)
     while body and body[-1].is_menu:
         body.pop()
-    return body
+    return [block for block in map(_without_counters, body) if block.text]
+
+
+def _without_counters(block: Block) -> Block:
+    """A byline's views and age change by themselves. In a sentence, such numbers are content."""
+    if len(block.text) > _LONGEST_BYLINE or block.text.endswith((".", "!", "?", ":")):
+        return block
+    return replace(block, text=_COUNTER.sub("", block.text).strip()) if _COUNTER.search(block.text) else block
 
 
 def _before_prose(blocks: list[Block]) -> list[Block]:

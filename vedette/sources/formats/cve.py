@@ -8,7 +8,7 @@ from pydantic import Field
 
 from vedette.schema.observation import PRODUCT, Affected, Observation, VersionRange
 from vedette.sources.formats.advisory import Phrase, Reference, advisory, in_english, own_ghsa
-from vedette.sources.formats.packages import affected_package, merged, read_ranges
+from vedette.sources.formats.packages import affected_package, merged, numbers, read_ranges
 from vedette.sources.formats.wire import Day, Moment, Wire
 
 CVE_PATTERN = r"^\s*(?i:CVE)-\d{4}-\d{4,}\s*$"
@@ -129,6 +129,8 @@ def _affected(entry: Product) -> Affected | None:
     name = _given(entry.packageName) if registry else None
     name = name or _given(entry.product) or _given(entry.packageName)
     ranges = [span for each in entry.versions for span in _ranges(each)]
+    if entry.defaultStatus == "affected" and not ranges:
+        ranges = _all_but(entry.versions)
     is_cleared = entry.defaultStatus == "unaffected" or (entry.versions and entry.defaultStatus != "affected")
     if not name or (is_cleared and all(each.status != "affected" for each in entry.versions)):
         return None
@@ -145,7 +147,7 @@ def _ranges(entry: _Version) -> Iterator[VersionRange]:
         return
     scheme = "GIT" if entry.versionType == "git" else "ECOSYSTEM"
     start, is_open = _given(entry.version) if entry.version != entry.lessThan else None, True
-    for change in entry.changes:
+    for change in sorted(entry.changes, key=lambda each: numbers(each.at)):
         if is_open and change.status == "unaffected":
             yield VersionRange(scheme=scheme, introduced=start, fixed=change.at)
         start, is_open = change.at, change.status == "affected"
@@ -154,8 +156,19 @@ def _ranges(entry: _Version) -> Iterator[VersionRange]:
             scheme=scheme,
             introduced=start,
             fixed=None if "*" in entry.lessThan else _given(entry.lessThan),
+            below=_given(entry.lessThan) if "*" in entry.lessThan else None,
             last_affected=_given(entry.lessThanOrEqual),
         )
+
+
+def _all_but(cleared: list[_Version]) -> list[VersionRange]:
+    """For a record that lists only what is not affected."""
+    if len(cleared) == 1 and "*" in cleared[0].lessThan + cleared[0].lessThanOrEqual:
+        return [VersionRange(fixed=_given(cleared[0].version))]
+    names = [
+        " to ".join(filter(None, (each.version, each.lessThan or each.lessThanOrEqual))) for each in cleared
+    ]
+    return [VersionRange(stated=f"all versions but {', '.join(names)}")] if names else []
 
 
 def _given(text: str) -> str | None:

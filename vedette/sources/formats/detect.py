@@ -78,7 +78,7 @@ def _article(text: str, markup: str, url: str | None) -> Page:
         found = "an error page" if is_error_page(title, page.text) else wall_in_words([title], page.text)
     if found:
         raise ValueError(f"{found}, saved in place of the article")
-    if is_list(html, url or page.claimed_url, page.text):
+    if is_list(html, url or page.claimed_url):
         raise NoEvidence("a list of other pages; `vedette source add URL` watches one")
     return page
 

@@ -29,6 +29,7 @@ _DATE = (
     "published",
     "date",
 )
+_MOST_MISSES = 200  # Then it is a program, not data; and each miss costs time by its place in the script.
 _decoder = json.JSONDecoder(strict=False)
 
 
@@ -54,12 +55,12 @@ def embedded_posts(text: str) -> Iterator[Post]:
 
 
 def _values_in(script: str, opening: re.Pattern[str]) -> Iterator[Any]:
-    at = 0
-    while found := opening.search(script, at):
+    at, misses = 0, 0
+    while misses < _MOST_MISSES and (found := opening.search(script, at)):
         try:
             value, at = _decoder.raw_decode(script, found.start())
         except json.JSONDecodeError as error:
-            at = max(error.pos, found.end())
+            at, misses = max(error.pos, found.end()), misses + 1
         except (RecursionError, ValueError):
             return
         else:

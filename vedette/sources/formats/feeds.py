@@ -22,11 +22,13 @@ from vedette.sources.formats.decoding import decode, legal_xml
 from vedette.sources.formats.leads import absolute
 from vedette.sources.formats.page import published_by
 from vedette.sources.formats.records import attempt, load_json
-from vedette.sources.formats.traces import traces
+from vedette.sources.formats.traces import shared_slugs, slug_of, traces
 from vedette.sources.source import Site
 
+BLANK, CUT_SHORT = "it has no link, title or text", "it is cut short"
 _SHORTEST_FULL_TEXT = 1500
 _CLOSING_TAG = re.compile(r"</\s*(\w+:)?(rss|feed|rdf)\s*>", re.IGNORECASE)
+_NUMBERED_PART = re.compile(r"(?!more|comment|atom|rss)[a-z]+[-_][\w-]*\d[\w-]*", re.IGNORECASE)
 _ENTRY_START = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.IGNORECASE)
 _ENTRY_END = re.compile(r"</\s*(\w+:)?(item|entry)\s*>", re.IGNORECASE)
 
@@ -59,6 +61,7 @@ def parse_feed(
     home, entries = _json_entries(text) if is_json_feed(text) else _xml_entries(text)
     links = [absolute(url or home, entry.link) for entry in entries]
     guids = Counter(entry.guid for entry in entries)
+    namesakes = shared_slugs(filter(None, map(canonical_url, links)))
     for number, (entry, link, own_id) in enumerate(
         zip(entries, links, _ids(entries, links, home), strict=True), 1
     ):
@@ -66,10 +69,12 @@ def parse_feed(
         item = attempt(parse, raw, f"entry {number}")
         # A feed that links to someone else's page cannot say that it has moved.
         if isinstance(item, Record) and own_id and (site is None or site.match(own_id)):
-            item = replace(item, traces=traces(item.observation, entry.guid * (guids[entry.guid] == 1)))
+            guid = entry.guid if guids[entry.guid] == 1 else ""
+            found = traces(item.observation, has_namesake=slug_of(own_id) in namesakes, guid=guid)
+            item = replace(item, traces=found)
         yield item
     if is_cut:
-        yield Rejection("the rest of the feed", "it is cut short")
+        yield Rejection("the rest of the feed", CUT_SHORT)
 
 
 def _ids(entries: list[_Entry], links: list[str], home: str) -> Iterator[str | None]:
@@ -77,15 +82,17 @@ def _ids(entries: list[_Entry], links: list[str], home: str) -> Iterator[str | N
     parts = [urlsplit(link).fragment or entry.guid for entry, link in zip(entries, links, strict=True)]
     pages = [canonical_url(link) for link in links]
     sharing = Counter(page for page, _ in set(zip(pages, parts, strict=True)))
+    fragments = Counter(urlsplit(link).fragment for link in links)
     for page, part in zip(pages, parts, strict=True):
-        is_shared = page and part and (sharing[page] > 1 or page == canonical_url(home))
+        is_numbered = fragments[part] == 1 and _NUMBERED_PART.fullmatch(part)
+        is_shared = page and part and (sharing[page] > 1 or page == canonical_url(home) or is_numbered)
         yield f"{page}#{quote(part, safe='')}" if is_shared else page
 
 
 def _observation(entry: _Entry, own_id: str | None, link: str, feed: str, site: Site | None) -> Observation:
     title = one_line(entry.title) or one_line(entry.text)[:100] or own_id
     if not title:
-        raise ValueError("it has no link, title or text")
+        raise ValueError(BLANK)
     published = read_date(entry.published or entry.updated)
     long = len(entry.text) >= _SHORTEST_FULL_TEXT
     return Observation(

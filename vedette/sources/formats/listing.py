@@ -20,6 +20,9 @@ _MENUS = (
 _HEADINGS = "h1, h2, h3, h4, h5, h6, [class*=title i], [class*=headline i]"
 _LONGEST_CARD = 2000
 _FEWEST_POSTS = 4
+_LONGEST_LABEL = 5  # Words
+_LONGEST_INTRODUCTION = 300  # Characters
+_SAYS_ARTICLE = "meta[property='article:published_time']"
 _SAYS_NOTHING = re.compile(
     r"((read|learn|see|view) (more|the \w+|post|article|paper)|more|here|pdf|download)\W*", re.I
 )
@@ -49,7 +52,7 @@ def read_list(html: str, url: str, wanted: Wanted | None = None, link: str | Non
     return [lead for lead in leads if wanted(lead.url)] if wanted else _posts_among(leads, own)
 
 
-def is_list(html: str, url: str | None, article_text: str) -> bool:
+def is_list(html: str, url: str | None) -> bool:
     """A page is a list if it has several dated cards, and little text outside them."""
     if len(PRINTED_DATE.findall(html)) < _FEWEST_POSTS:
         return False
@@ -64,8 +67,8 @@ def is_list(html: str, url: str | None, article_text: str) -> bool:
         return False
     for card in cards.values():
         card.extract()
-    outside = [each.get_text(" ", strip=True) for each in soup.select("p, li, td, pre")]
-    return sum(len(text) for text in outside if len(text) > 120) < min(600, len(article_text) / 2 + 1)
+    outside = (text for text in soup.stripped_strings if len(text.split()) > _LONGEST_LABEL)
+    return sum(map(len, outside)) < _LONGEST_INTRODUCTION and not soup.select_one(_SAYS_ARTICLE)
 
 
 def _without_menus(html: str) -> BeautifulSoup:
@@ -97,6 +100,7 @@ def _cards(soup: BeautifulSoup, url: str) -> Iterator[tuple[Tag, Tag, Lead]]:
         if could_be_article(address) and urlsplit(address).hostname == urlsplit(url).hostname:
             for parent in anchor.parents:
                 targets.setdefault(id(parent), set()).add(canonical_url(address))
+    too_long: dict[int, bool] = {}
     for anchor, address in anchors:
         card, alone = anchor, {canonical_url(address)}
         for parent in anchor.parents:
@@ -105,7 +109,9 @@ def _cards(soup: BeautifulSoup, url: str) -> Iterator[tuple[Tag, Tag, Lead]]:
                 or not targets.get(id(parent), alone) <= alone
             ):
                 break
-            if len(parent.get_text()) > _LONGEST_CARD:
+            if id(parent) not in too_long:
+                too_long[id(parent)] = len(parent.get_text()) > _LONGEST_CARD
+            if too_long[id(parent)]:
                 break
             card = parent
         yield anchor, card, _described(address, anchor, card)

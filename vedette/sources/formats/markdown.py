@@ -6,7 +6,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
-from vedette.sources.formats.blocks import article, heading, joined, split_blocks
+from vedette.sources.formats.blocks import article, heading, joined, split_blocks, with_struck_text_marked
 from vedette.sources.formats.html import SAVED_FROM
 from vedette.sources.formats.loose_yaml import load_yaml
 from vedette.sources.formats.page import Page, date_line, first_date, first_url
@@ -17,7 +17,7 @@ _HEADER_LINE = re.compile(r"(?m)^([A-Za-z][\w ]*):[ \t]*(.+)$")
 _TEMPLATE_TAG = re.compile(r"\{%-? *(end)?raw *-?%\}")
 _CAPTURE_NOTE = re.compile(r"(Source|Source URL|URL):.*https?://\S+.*")
 _LINK_TEXT = re.compile(r"\[[^\[\]]{1,600}\]\((?=/|http)")
-_renderer = MarkdownIt("commonmark").enable("table")
+_renderer = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
 def as_html(markdown: str) -> str:
@@ -27,7 +27,7 @@ def as_html(markdown: str) -> str:
 
 
 def read_markdown(markdown: str) -> Page:
-    header, blocks = _split_header(markdown)[0], split_blocks(as_html(markdown))
+    header, blocks = _split_header(markdown)[0], split_blocks(with_struck_text_marked(as_html(markdown)))
     text = joined([block for block in article(blocks) if not _CAPTURE_NOTE.fullmatch(block.text)])
     if not text:
         raise ValueError("a Markdown file with no article text")

@@ -17,6 +17,7 @@ _PURL_TYPES = {
 _VERSION = r"v?(\d[\w.+~!:-]*)"
 _BOUND = re.compile(rf"(<=|>=|==|[<>=≤≥]|)\s*{_VERSION}")
 _ONLY_BOUNDS = re.compile(rf"(?:[\s,;|]*+(?>{_BOUND.pattern}))+")
+_UPPER = {"below", "last_affected"}
 _FIELDS = {
     ">=": "introduced",
     "≥": "introduced",
@@ -60,30 +61,46 @@ def read_ranges(text: str) -> list[VersionRange]:
     """From text such as ">= 1.0, < 1.2; >= 2.0, < 2.1". What cannot be read is kept as it was written."""
     if not _ONLY_BOUNDS.fullmatch(text.strip()) or " - " in text:
         return [VersionRange(stated=text)] if text.strip() else []
-    spans: list[dict[str, str]] = []
-    for operator, version in _BOUND.findall(text):
-        field = _FIELDS.get(operator)
-        if field is None:
-            spans.append({"introduced": version, "last_affected": version})
-        elif (
-            field in ("below", "last_affected")
-            and spans
-            and not spans[-1].keys() & {"below", "last_affected"}
-        ):
-            spans[-1][field] = version
-        elif (field, version) != ("introduced", "0"):
-            spans.append({field: version})
-    return [VersionRange.model_validate(span) for span in spans or [{}]]
+    spans = [span for part in re.split(r"[;|]+", text) if part.strip() for span in _spans(part)]
+    return [VersionRange.model_validate(span) for span in spans]
 
 
 def with_fixes(text: str, patched: str) -> list[VersionRange]:
-    """The ranges of `text`, each with its version from `patched` where they pair up."""
-    ranges, fixes = read_ranges(text), re.findall(rf"(?<![\w.]){_VERSION}", patched)
-    if not fixes:
-        return ranges
-    if len(ranges) != len(fixes):
+    """The ranges of `text`, each with the first version of `patched` that lies beyond it."""
+    ranges, bounds = read_ranges(text), _BOUND.findall(patched)
+    is_plain = _ONLY_BOUNDS.fullmatch(patched.strip()) and all(
+        sign in ("", "=", "==", ">=") for sign, _ in bounds
+    )
+    if not is_plain:
+        said = f"{text or 'versions not stated'} (patched: {patched})"
+        return [VersionRange(stated=said)] if re.search(r"\d", patched) else ranges
+    fixes = sorted((version for _, version in bounds), key=numbers)
+    if not ranges or ranges[0].stated:
         return [VersionRange(stated=text or "versions not stated", fixed=", ".join(fixes))]
-    return [
-        each.model_copy(update={"fixed": fix, "below": None if each.below == fix else each.below})
-        for each, fix in zip(ranges, fixes, strict=True)
-    ]
+    return [_with_fix(each, fixes) for each in ranges]
+
+
+def numbers(version: str) -> list[int]:
+    """Orders releases well enough to tell one branch from another; pre-releases are not ordered."""
+    release = re.search(r"\d{1,18}(\.\d{1,18})*", version)
+    return [int(part) for part in re.sub(r"(\.0+)+$", "", release[0]).split(".")] if release else []
+
+
+def _spans(text: str) -> list[dict[str, str]]:
+    """In order of version, each upper bound closes the lower one before it."""
+    spans: list[dict[str, str]] = []
+    bounds = [(_FIELDS.get(sign), version) for sign, version in _BOUND.findall(text)]
+    for field, version in sorted(bounds, key=lambda bound: numbers(bound[1])):
+        if field is None:
+            spans.append({"introduced": version, "last_affected": version})
+        elif field in _UPPER and spans and not spans[-1].keys() & _UPPER:
+            spans[-1][field] = version
+        else:
+            spans.append({} if (field, version) == ("introduced", "0") else {field: version})
+    return spans
+
+
+def _with_fix(span: VersionRange, fixes: list[str]) -> VersionRange:
+    edge = numbers(span.below or span.last_affected or span.introduced or span.after or "")
+    fix = span.below if span.below in fixes else next((each for each in fixes if numbers(each) >= edge), None)
+    return span.model_copy(update={"fixed": fix, "below": None if span.below == fix else span.below})

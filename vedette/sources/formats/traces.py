@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+from collections import Counter
+from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from vedette.schema.observation import UNPLACED, Observation
+from vedette.schema.observation import UNPLACED, Observation, Trace
 from vedette.schema.text import meaning
 
 _LANGUAGE = re.compile(r"(zh|ja|ko|de|fr|es|pt|it|ru|ar|hi)([-_]\w{2,4})?")
@@ -12,20 +14,38 @@ _SHORTEST_TEXT = 300
 _SHORTEST_GUID = 16  # A shorter one may be a position in the feed.
 
 
-def traces(page: Observation, guid: str = "") -> tuple[str, ...]:
-    """Its last path segment with its title and date, or with its text; and a feed's own id for it."""
+def slug_of(url: str) -> str:
+    parts = urlsplit(url.lower())
+    return parts.path.rstrip("/").rpartition("/")[2].removesuffix(".html") + (
+        f"?{parts.query}" * bool(parts.query)
+    )
+
+
+def shared_slugs(ids: Iterable[str]) -> set[str]:
+    """Pages that are listed side by side have not moved, however alike their names."""
+    return {slug for slug, count in Counter(map(slug_of, set(ids))).items() if count > 1}
+
+
+def traces(page: Observation, *, has_namesake: bool = False, guid: str = "") -> tuple[Trace, ...]:
     parts = urlsplit(page.id)
     if page.provider == UNPLACED or not parts.hostname or parts.fragment:
         return ()
-    *folders, slug = parts.path.lower().split("/")
-    # A translation may keep all three.
-    languages = [each for each in folders if _LANGUAGE.fullmatch(each)]
-    place = (page.venue or parts.hostname, languages, slug.removesuffix(".html"), parts.query)
-    found = [
-        page.published and (*place, meaning(page.title), page.published.iso()),
-        # A site that is rebuilt may date its posts anew. Then more of the path must agree.
-        slug.count("-") >= 2 and (*place, folders[-1:], re.findall(r"\d+", parts.path), meaning(page.title)),
+    folders, title = parts.path.lower().split("/")[1:-1], meaning(page.title)
+    # A translation may keep slug, title and date.
+    place = (page.venue or parts.hostname, list(filter(_LANGUAGE.fullmatch, folders)), slug_of(page.id))
+    shared = [
+        guid and (page.provider, guid, len(guid) < _SHORTEST_GUID and title),
         len(page.text) >= _SHORTEST_TEXT and (*place, meaning(page.text)),
-        guid and (page.provider, guid, len(guid) < _SHORTEST_GUID and meaning(page.title)),
+        page.published and not has_namesake and (*place, title, page.published.iso()),
     ]
-    return tuple(hashlib.sha256(repr(each).encode()).hexdigest()[:24] for each in found if each)
+    found = [Trace(_key(each), _key(each)) for each in shared if each]
+    if has_namesake or not folders or slug_of(page.id).count("-") < 2:
+        return tuple(found)
+    # A rebuilt site may date its posts anew. Then the path must have only lost or gained its first folder.
+    whole, inner = ((*place, title, each) for each in (folders, folders[1:]))
+    lost, gained = Trace(_key("in", inner), _key("in", whole)), Trace(_key("at", whole), _key("at", inner))
+    return (*found, lost, gained)
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -37,7 +37,7 @@ def poll_arxiv(poll: Poll) -> Iterator[Record | Rejection]:
 
 def _ask_the_api(poll: Poll) -> Iterator[Record | Rejection]:
     seen = set()
-    for number, cluster in enumerate(CLUSTERS, 1):
+    for number, cluster in enumerate(poll.in_turn(CLUSTERS), 1):
         poll.progress(f"cluster {number} of {len(CLUSTERS)}: {cluster}")
         try:
             for item in _backfill(poll, cluster) if poll.around.since else _walk(poll, cluster):
@@ -125,7 +125,7 @@ def _new_versions(poll: Poll, seen: set[str]) -> Iterator[Record | Rejection]:
         ids = [each for each in held if held[each] == promoted and each not in seen]
         last = poll.state.get(f"last {name}", "")
         for asked, items in _by_id(poll, sorted(ids, key=lambda each: (each <= last, each))[:BY_ID]):
-            yield from items
+            yield from items or ()
             poll.state[f"last {name}"] = asked[-1]
 
 
@@ -135,11 +135,13 @@ def _curated(poll: Poll) -> Iterator[Record | Rejection]:
     done: list[str] = poll.state.get("curated", [])
     ids = sorted({paper for state in states for paper in state.get("papers", ())} - set(done), reverse=True)
     for asked, items in _by_id(poll, ids[:BY_ID]):
+        if items is None:
+            continue
         yield from (item for item in items if isinstance(item, Rejection) or poll.wants(item.observation))
         poll.state["curated"] = done = done + asked
 
 
-def _by_id(poll: Poll, ids: list[str]) -> Iterator[tuple[list[str], list[Record | Rejection]]]:
+def _by_id(poll: Poll, ids: list[str]) -> Iterator[tuple[list[str], list[Record | Rejection] | None]]:
     for start in range(0, len(ids), PAGE_SIZE):
         asked = ids[start : start + PAGE_SIZE]
         poll.progress(f"asking for {len(asked)} papers by id")
@@ -147,8 +149,9 @@ def _by_id(poll: Poll, ids: list[str]) -> Iterator[tuple[list[str], list[Record 
             items = _page(poll, 0, id_list=",".join(each.removeprefix("arxiv:") for each in asked)).items
         except (FetchError, ValueError) as error:
             poll.missed_unless_refused(f"{asked[0]} and {len(asked) - 1} others", error)
-            items = []
-        yield asked, items
+            yield asked, None
+        else:
+            yield asked, items
 
 
 def _page(poll: Poll, start: int, size: int = PAGE_SIZE, expected: bool = False, **query: str) -> ResultPage:

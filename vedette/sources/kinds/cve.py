@@ -24,7 +24,7 @@ def poll_cve(poll: Poll) -> Iterator[Item]:
         wanted = {name: listed[name] for name in changed_since_horizon(poll, listed)}
         poll.state["read"] = {name: stamp for name, stamp in poll.state["read"].items() if name in listed}
         yield from read_records(poll, wanted, lambda name: _address(url, name), parse_cve)
-        if not poll.gaps:
+        if not (poll.gaps or poll.waiting):
             poll.remember(url, reply, len(listed), 0)
 
 

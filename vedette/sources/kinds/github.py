@@ -6,9 +6,10 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from vedette.schema.observation import Item
+from vedette.schema.observation import Item, Rejection
+from vedette.schema.vocabulary import Outcome
 from vedette.sources.fetching.client import Manner
-from vedette.sources.fetching.replies import FetchError, Reply, throttled
+from vedette.sources.fetching.replies import FetchError, OutOfTime, Reply, throttled
 from vedette.sources.formats.avid import parse_avid
 from vedette.sources.formats.github import parse_github
 from vedette.sources.formats.records import load_json, parse_each
@@ -42,14 +43,14 @@ def poll_avid(poll: Poll) -> Iterator[Item]:
         newest_first = sorted(listed, key=lambda path: path.rpartition("/")[2], reverse=True)
         wanted = {path: listed[path] for path in newest_first if read.get(path) != listed[path]}
         yield from read_records(poll, wanted, lambda path: link.replace("{slug}", path), parse_avid)
-        if not poll.gaps:
+        if not (poll.gaps or poll.waiting):
             poll.remember(url, reply, len(listed), 0)
 
 
 def _database(poll: Poll) -> Iterator[Item]:
     for window in windows(poll, "modified", REACH):
         first = poll.url("/advisories", modified=f">={window.start:%Y-%m-%d}", **_NEWEST_FIRST)
-        # Forgotten until it has worked, so that a cursor which has gone stale is not tried for ever.
+        # A cursor that fails is forgotten, since it may have gone stale.
         url, seen = window.place.pop("next", first), set()
         while url and url not in seen:
             seen.add(url)
@@ -57,7 +58,7 @@ def _database(poll: Poll) -> Iterator[Item]:
             try:
                 reply = poll.get(url, _manner(poll))
             except FetchError as error:
-                if error.status not in (400, 404, 422):
+                if isinstance(error, OutOfTime) or error.outcome == Outcome.THROTTLED:
                     window.place["next"] = url
                 raise
             yield from _advisories(poll, reply)
@@ -67,27 +68,28 @@ def _database(poll: Poll) -> Iterator[Item]:
 def _repositories(poll: Poll) -> Iterator[Item]:
     """An advisory can be here weeks before it reaches the database, or never reach it."""
     parts = urlsplit(poll.source.url)
-    turn: dict[str, int] = poll.state.setdefault("turn", {})
-    for name in sorted(poll.source.repositories, key=lambda each: turn.get(each, 0)):
+    for name in poll.in_turn(poll.source.repositories):
         poll.progress(name)
         path = f"{parts.path.rstrip('/')}/repos/{quote(name)}/security-advisories"
         try:
             yield from _repository(poll, urlsplit(poll.url("", **_NEWEST_FIRST))._replace(path=path).geturl())
         except (FetchError, ValueError) as error:
             poll.missed_unless_refused(name, error)
-        turn[name] = max(turn.values(), default=0) + 1
 
 
 def _repository(poll: Poll, url: str) -> Iterator[Item]:
     """Any change brings an advisory to the first page, so an unchanged first page settles it."""
     if first := poll.get_if_changed(url, _manner(poll)):
-        reply, seen, before = first, {url}, poll.listed
-        yield from _advisories(poll, reply)
+        reply, seen, items = first, {url}, list(_advisories(poll, first))
+        yield from items
         while reply.next_page and reply.next_page not in seen:
             seen.add(reply.next_page)
             reply = poll.get(reply.next_page, _manner(poll))
-            yield from _advisories(poll, reply)
-        poll.remember(url, first, poll.listed - before, poll.listed - before)
+            more = list(_advisories(poll, reply))
+            yield from more
+            items += more
+        if not any(isinstance(item, Rejection) for item in items):
+            poll.remember(url, first, len(items), len(items))
 
 
 def _advisories(poll: Poll, reply: Reply) -> Iterator[Item]:

@@ -22,7 +22,7 @@ from vedette.sources.poll import Poll, json_object
 from vedette.sources.windows import Reach, Window, windows
 
 PAGE_SIZE = 100
-EACH_SEARCH = 300
+EACH_SEARCH, IN_A_BACKFILL = 300, 2000
 BY_INDEX_DATE = Reach(first=timedelta(days=14), overlap=timedelta(days=2), longest=timedelta(days=30))
 # Only the date of publication can be asked for, and a paper may be indexed weeks after it.
 BY_PUBLICATION = Reach(first=timedelta(days=30), overlap=timedelta(days=30), longest=timedelta(days=90))
@@ -58,30 +58,39 @@ def poll_openreview(poll: Poll) -> Iterator[Item]:
 
 
 def _poll(poll: Poll, search: Search, parse: Parser, reach: Reach) -> Iterator[Item]:
-    """The cluster that has waited longest goes first, so that a spent budget starves none."""
-    for cluster in sorted(CLUSTERS, key=lambda each: poll.state.get(each, {}).get("read_to", "")):
+    for cluster in poll.in_turn(CLUSTERS):
         try:
             for window in windows(poll, cluster, reach):
                 poll.progress(f"{cluster}, from {window.start:%Y-%m-%d}")
-                found = _walk(poll, search, parse, specific_terms(cluster), window)
+                found = _walk(poll, search, parse, cluster, window)
                 yield from (item for item in found if not _contradicts_arxiv(poll, item))
         except (FetchError, ValueError) as error:
             poll.missed_unless_refused(cluster, error)
 
 
-def _walk(poll: Poll, search: Search, parse: Parser, terms: list[str], window: Window) -> Iterator[Item]:
+def _walk(poll: Poll, search: Search, parse: Parser, cluster: str, window: Window) -> Iterator[Item]:
     cursor, taken, earlier = None, 0, None
-    while taken < (poll.source.limit or EACH_SEARCH):
-        page = search(poll, terms, window, cursor)
+    cap = IN_A_BACKFILL if poll.around.since else poll.source.limit or EACH_SEARCH
+    while True:
+        page = search(poll, specific_terms(cluster), window, cursor)
         if page.records == earlier:
             return
         items = list(parse_each(parse, filter(None, page.records), page.raw))
         poll.listed += len(page.records)
         yield from items
-        papers = (item.observation for item in items if isinstance(item, Record))
-        if not page.cursor or (poll.source.only_relevant and not any(map(poll.around.is_relevant, papers))):
+        if not page.cursor:
+            return
+        relevant = sum(
+            poll.around.is_relevant(item.observation) for item in items if isinstance(item, Record)
+        )
+        if poll.source.only_relevant and not relevant:
             return
         cursor, taken, earlier = page.cursor, taken + len(page.records), page.records
+        if taken >= cap:
+            # OpenReview is searched without dates, so it always has more.
+            if 2 * relevant > len(page.records) and poll.source.kind != "openreview":
+                poll.remarks.append(f"the search for {cluster} was cut off at {cap}; raise its 'limit'")
+            return
 
 
 def _contradicts_arxiv(poll: Poll, item: Item) -> bool:

@@ -45,9 +45,11 @@ def _bucket(poll: Poll) -> Iterator[Item]:
     yield from read_records(
         poll, wanted, lambda name: urljoin(listing, f"./{quote(name)}.json"), parse_advisory
     )
-    if reply and not poll.gaps:
-        for unlisted in read.keys() - listed.keys() if listed else ():
-            del read[unlisted]
+    if reply and listed and not (poll.gaps or poll.waiting):
+        for name in sorted(read.keys() - listed.keys())[:RECHECKED]:
+            # A withdrawn record that names no package any more is moved to this folder.
+            yield from _dropped(poll, urljoin(listing, f"../{quote('[EMPTY]')}/{quote(name)}.json"), name)
+            del read[name]
         poll.remember(listing, reply, len(listed), 0)
 
 
@@ -64,13 +66,9 @@ def _listed(poll: Poll, text: str) -> dict[str, str]:
 
 
 def _packages(poll: Poll) -> Iterator[Item]:
-    """The least recently read package first, so that a poll which runs out of time starves none."""
     api = poll.url("/v1").rstrip("/").removesuffix("/query")
     known: dict[str, list[str]] = poll.state.setdefault("packages", {})
-    packages = poll.source.packages
-    for package in [each for each in packages if each not in known] + [
-        each for each in known if each in packages
-    ]:
+    for package in poll.in_turn(poll.source.packages):
         poll.progress(package)
         try:
             items = list(_query(poll, api, package))
@@ -79,11 +77,10 @@ def _packages(poll: Poll) -> Iterator[Item]:
             ids = [item.observation.id for item in items if isinstance(item, Record)]
             # A query leaves out what was withdrawn.
             for name in set(known.get(package, ())) - set(ids):
-                yield from _dropped(poll, api, name)
+                yield from _dropped(poll, f"{api}/vulns/{quote(name)}", name)
         except (FetchError, ValueError) as error:
             poll.missed_unless_refused(package, error)
         else:
-            known.pop(package, None)
             known[package] = ids
 
 
@@ -104,9 +101,9 @@ def _query(poll: Poll, api: str, package: str) -> Iterator[Item]:
         tokens.append(page["next_page_token"])
 
 
-def _dropped(poll: Poll, api: str, name: str) -> Iterator[Item]:
+def _dropped(poll: Poll, url: str, name: str) -> Iterator[Item]:
     try:
-        yield from one_record(poll, f"{api}/vulns/{quote(name)}", name, parse_advisory)
+        yield from one_record(poll, url, name, parse_advisory)
     except FetchError as error:
         if not error.final:
             raise

@@ -8,8 +8,8 @@ from vedette.schema.observation import Item, Record
 from vedette.schema.text import meaning, one_line
 from vedette.schema.vocabulary import Status
 from vedette.sources.formats.papers import parse_publication
-from vedette.sources.pages import CRAWLING
 from vedette.sources.poll import Poll
+from vedette.sources.tracked import CRAWLING
 
 _TITLE_WORDS = range(4, 40)  # A shorter title could be another paper's.
 

@@ -9,15 +9,16 @@ from vedette.schema.observation import Item, Observation, Record, Rejection
 from vedette.schema.vocabulary import Depth, Form, Lane
 from vedette.sources.article import is_markdown
 from vedette.sources.fetching.replies import FetchError, Reply
-from vedette.sources.formats.feeds import parse_feed
+from vedette.sources.formats.feeds import BLANK, parse_feed
 from vedette.sources.formats.leads import Lead, could_be_article, is_pdf_link
 from vedette.sources.formats.listing import read_list
 from vedette.sources.formats.markdown import as_html
 from vedette.sources.formats.page import published_by
 from vedette.sources.formats.sitemap import parse_sitemap
-from vedette.sources.formats.traces import traces
-from vedette.sources.pages import CRAWLING, Pages
+from vedette.sources.formats.traces import shared_slugs, slug_of, traces
+from vedette.sources.pages import Pages
 from vedette.sources.poll import Poll
+from vedette.sources.tracked import CRAWLING
 
 FEED_ARTICLES, SITE_ARTICLES = 25, 100
 MOST_SITEMAPS = 100
@@ -28,40 +29,39 @@ _ARXIV_LINK = re.compile(r"arxiv\.org/(?:abs|pdf|html)/\d{4}\.\d{4,5}")
 def poll_feed(poll: Poll) -> Iterator[Item]:
     url, pages = poll.source.url, Pages(poll, FEED_ARTICLES)
     poll.progress("reading the feed")
-    items: list[Record | Rejection] = []
-    if reply := poll.get_if_changed(url, CRAWLING):
-        items = list(parse_feed(reply.body, reply.url, poll.source.site, reply.charset))
-        poll.listed = len(items)
-        entries = _entries(poll, items)
-        wanted = pages.take(
-            {url: [_lead(each.observation) for each in entries.values() if each.observation.url]},
-            set(entries),
-        )
-        rejections = [item for item in items if isinstance(item, Rejection)]
-        items = [
-            *(each for name, each in entries.items() if name in wanted or not each.observation.url),
-            *rejections,
-        ]
-        if not rejections:
-            _notice_overflow(poll, list(entries))
-            poll.remember(url, reply, poll.listed, len(items))
+    if not (reply := poll.get_if_changed(url, CRAWLING)):
+        yield from pages.read()
+        return
+    items = list(parse_feed(reply.body, reply.url, poll.source.site, reply.charset))
+    rejections = [item for item in items if isinstance(item, Rejection) and item.cause != BLANK]
+    entries = _entries(poll, items)
+    poll.listed = len(entries) + len(rejections)
+    wanted = pages.take(
+        {url: [_lead(each.observation) for each in entries.values() if each.observation.url]}, entries
+    )
+    kept = [each for name, each in entries.items() if name in wanted or not each.observation.url]
     # Articles go first, since a redirect can show that an entry is a held page under a new address.
-    yield from chain(pages.read(), items)
+    yield from chain(pages.read(), kept, rejections)
+    if not rejections:
+        _notice_overflow(poll, list(entries))
+        poll.remember(url, reply, poll.listed, 0 if poll.source.only_relevant else len(kept))
 
 
 def poll_list(poll: Poll) -> Iterator[Item]:
     source, pages = poll.source, Pages(poll, SITE_ARTICLES)
     poll.progress("reading the list")
-    teasers: list[Record] = []
     if (reply := poll.get_if_changed(source.url, CRAWLING)) and not _took_papers(poll, reply):
         leads = _listed(poll, reply)
-        poll.listed = len(leads)
+        poll.listed, namesakes = len(leads), shared_slugs(lead.id for lead in leads)
         # A link with both a title and a date is a post, even while its page cannot be read.
-        sure = [lead for lead in leads if lead.title and lead.published]
-        wanted = pages.take({source.url: leads}, {lead.id for lead in sure})
-        teasers = [_teaser(poll, lead, reply) for lead in sure if lead.id in wanted]
-        poll.remember(source.url, reply, len(leads), len(teasers))
-    yield from chain(pages.read(), teasers)
+        teasers = {
+            lead.id: _teaser(poll, lead, reply, namesakes) for lead in leads if lead.title and lead.published
+        }
+        wanted = pages.take({source.url: leads}, teasers)
+        yield from chain(pages.read(), (teasers[name] for name in teasers if name in wanted))
+        poll.remember(source.url, reply, len(leads), len(wanted & teasers.keys()))
+    else:
+        yield from pages.read()
     poll.confirmed = max(poll.confirmed, pages.read_so_far)
 
 
@@ -79,6 +79,8 @@ def poll_sitemap(poll: Poll) -> Iterator[Item]:
                 children[url] = [each.url for each in sitemap.leads if sitemap.is_index]
                 listings[url] = [] if sitemap.is_index else _articles(poll, sitemap.leads)
                 poll.listed += len(listings[url])
+                if number and not sitemap.leads and poll.state["replies"].get(url, {}).get("listed"):
+                    poll.remarks.append(f"the sitemap {url} went empty")
                 poll.remember(url, reply, len(listings[url]), 0)
         except (FetchError, ValueError) as error:
             if number == 0:
@@ -89,13 +91,12 @@ def poll_sitemap(poll: Poll) -> Iterator[Item]:
             for each in dict.fromkeys(children.get(url, ()))
             if each not in maps and not poll.source.excludes(each)
         ]
-    pages.take(listings, set())
+    pages.take(listings, {})
     yield from pages.read()
     poll.confirmed = pages.read_so_far
 
 
 def poll_page(poll: Poll) -> Iterator[Item]:
-    poll.listed = 1
     return Pages(poll, 1).read_now(poll.source.url)
 
 
@@ -148,7 +149,7 @@ def _listed(poll: Poll, reply: Reply) -> list[Lead]:
     ]
 
 
-def _teaser(poll: Poll, lead: Lead, reply: Reply) -> Record:
+def _teaser(poll: Poll, lead: Lead, reply: Reply, namesakes: set[str]) -> Record:
     site = poll.source.site
     entry = Observation(
         id=lead.id,
@@ -162,7 +163,8 @@ def _teaser(poll: Poll, lead: Lead, reply: Reply) -> Record:
         published=lead.published,
         **published_by(site),
     )
-    return Record(entry, reply.body, traces(entry) if site.match(lead.id) else ())
+    found = traces(entry, has_namesake=slug_of(lead.id) in namesakes) if site.match(lead.id) else ()
+    return Record(entry, reply.body, found)
 
 
 def _articles(poll: Poll, leads: list[Lead]) -> list[Lead]:

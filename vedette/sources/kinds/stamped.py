@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from vedette.schema.observation import Item
+from vedette.schema.observation import Item, Rejection
 from vedette.schema.vocabulary import Outcome
 from vedette.sources.fetching.client import Manner
 from vedette.sources.fetching.replies import FetchError, OutOfTime
@@ -21,6 +21,7 @@ def changed_since_horizon(poll: Poll, listed: dict[str, str]) -> list[str]:
         limit = poll.source.limit or FIRST_POLL
         poll.state["floor"] = listed[names[limit]] if names[limit:] else None
         read.update(dict.fromkeys(names[:limit], "unread"))
+        poll.older = 0 if poll.around.since else len(names[limit:])
     floor, since = poll.state.get("floor"), poll.around.since
     if since:
         read.update({name: "unread" for name in names if name not in read and listed[name] >= str(since)})
@@ -37,23 +38,29 @@ def read_records(
     try:
         for number, (name, stamp) in enumerate(wanted.items(), 1):
             poll.progress(f"advisory {number} of {len(wanted)}")
+            was_read = read.get(name) == stamp
             try:
-                yield from one_record(poll, url_of(name), name, parse)
+                items = list(one_record(poll, url_of(name), name, parse))
             except FetchError as error:
+                if isinstance(error, OutOfTime) and number > 1:
+                    return
                 failures = 0 if error.final else failures + 1
-                is_over = isinstance(error, OutOfTime) or error.outcome in (
-                    Outcome.THROTTLED,
-                    Outcome.SKIPPED,
-                )
-                if is_over or failures >= FAILURES_IN_A_ROW:
+                if _ends_the_poll(error) or failures >= FAILURES_IN_A_ROW:
                     raise
-                poll.missed(name, error)
+                poll.missed(name, error, is_withheld=error.final)
+                is_read = was_read
             else:
-                failures = 0
+                yield from items
+                failures, is_read = 0, not any(isinstance(item, Rejection) for item in items)
+            if is_read:
                 read.pop(name, None)
                 read[name] = stamp
     finally:
         poll.waiting = sum(read.get(name) != stamp for name, stamp in wanted.items())
+
+
+def _ends_the_poll(error: FetchError) -> bool:
+    return isinstance(error, OutOfTime) or error.outcome in (Outcome.THROTTLED, Outcome.SKIPPED)
 
 
 def one_record(poll: Poll, url: str, name: str, parse: Parser) -> Iterator[Item]:
