@@ -2,6 +2,8 @@ PYTHON ?= $(shell command -v python3.11 || command -v python3)
 CORPUS ?= ../shared/corpus
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt -e
+# On all cores, where pip would use one.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j0 -x '/(tests?|pip)/' .venv/lib vedette || true
 
 .PHONY: run watch test lint bench train measure docs
 
@@ -38,10 +40,12 @@ docs: .venv/.run
 	@echo "Installing Vedette into .venv (once; this needs the package index)" >&2
 	@$(PYTHON) -m venv .venv
 	@$(INSTALL) .
+	@$(COMPILE)
 	@touch $@
 
 .venv/.test: .venv/.run
 	@$(INSTALL) '.[test]'
+	@$(COMPILE)
 	@touch $@
 
 .venv/.dev: .venv/.test

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+import trustme
 
 from tests.support.command import Vedette
 from tests.support.server import Server
@@ -23,6 +24,10 @@ def isolated_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("VEDETTE_OFFLINE", "1")
         patch.setenv("VEDETTE_HOME", str(tmp_path_factory.mktemp("home")))
+        # Loading every public authority for each command would take a tenth of the suite's time.
+        authority = tmp_path_factory.mktemp("tls") / "ca.pem"
+        trustme.CA().cert_pem.write_to_path(authority)
+        patch.setenv("SSL_CERT_FILE", str(authority))
         patch.setenv("COLUMNS", "100")
         yield
 

@@ -13,6 +13,7 @@ from tests.support.server import Response
 from vedette.answer.markdown import escaped
 from vedette.ledger.polls import Track
 from vedette.schema.vocabulary import Outcome
+from vedette.sources.fetching.client import Manner
 from vedette.sources.source import Group, Source
 from vedette.sources.timetable import why_not_now
 
@@ -125,7 +126,8 @@ def test_blocked_articles_with_summaries_are_a_warning_only(vedette, server):
         ("/card", {"/card": pdf("All about a", "May 2, 2026", "Some text.")}, "pdf", "/card"),
     ],
 )
-def test_source_add_finds_the_way_to_watch_a_site(vedette, server, path, routes, kind, found):
+def test_source_add_finds_the_way_to_watch_a_site(vedette, server, path, routes, kind, found, monkeypatch):
+    monkeypatch.setattr("vedette.sources.discovery.CRAWLING", Manner(crawls=True))
     url = server.url
     server.routes |= {f"/blog/{name}": post(name) for name in "abc"}
     server.routes |= {"/f": rss((f"{url}/blog/a", "All about a", "", 4)), "/map": sitemap(f"{url}/blog/a")}

@@ -155,7 +155,7 @@ def test_a_login_page_is_not_stored_as_the_article(vedette, server, watch):
     assert [line["depth"] for line in vedette.export().values()] == ["teaser"]
 
 
-def test_one_broken_article_does_not_cost_the_others(vedette, server, watch):
+def test_one_broken_article_does_not_cost_the_others(vedette, server, watch, impatient):
     watch("blog")
     server.routes["/feed.xml"] = rss(
         (f"{server.url}/odd", "Odd", "", 5), (f"{server.url}/post", "Post", "", 4)

@@ -39,9 +39,11 @@ class LadybugEngine:
             with TemporaryDirectory(prefix=".graph-", dir=self._path.parent) as folder:
                 fresh = Path(folder, self._path.name)
                 with _connection(fresh, read_only=False) as connection:
+                    connection.execute("CALL auto_checkpoint=false")  # Otherwise each COPY makes one.
                     _declare(connection)
                     _write_nodes(connection, graph)
                     _write_edges(connection, graph, Path(folder))
+                    connection.execute("CHECKPOINT")
                 fresh.replace(self._path)
         except (RuntimeError, OSError) as error:
             raise VedetteError(f"cannot write the graph {self._path}: {error}") from error

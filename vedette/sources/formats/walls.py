@@ -51,8 +51,8 @@ _FORM = re.compile(
 )
 _ERROR_TITLE = re.compile(
     r"(.* [|–-] )?((error )?[45]\d\d\W*)?((error )?[45]\d\d|error|(page |file )?not found"
-    r"|(oops\W+)?(that|this) page can.?(no)?t be found|database error|error establishing a database connection"
-    r"|.{0,60}(this domain|\.\w+) (is|may be) (for sale|parked)"
+    r"|(oops\W+)?(that|this) page can.?(no)?t be found|database error"
+    r"|error establishing a database connection|.{0,60}(this domain|\.\w+) (is|may be) (for sale|parked)"
     r"|something went wrong|(service |temporarily )+unavailable|(down for |under |scheduled )?maintenance"
     r"|bad gateway|internal server error|we.ll be (right )?back( soon)?)\W*([|–-] .*)?",
     re.I,
