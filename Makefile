@@ -14,7 +14,7 @@ watch: .venv/.run  ## Keep polling, on schedules
 	@$(BIN)/vedette watch
 
 test: .venv/.test  ## The tests that need nothing but Python
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

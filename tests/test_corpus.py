@@ -8,11 +8,9 @@ import pytest
 import yaml
 
 from tests.support.command import Vedette, counts
-from tests.support.judging import parse, put
 from tests.support.samples import serve_bucket, source
 from vedette.cypher import named_queries
 from vedette.graph.statement import read_only
-from vedette.ledger import open_ledger
 from vedette.schema.identifiers import lookup_key
 from vedette.sources.formats.listing import read_list
 from vedette.sources.formats.markdown import as_html
@@ -89,7 +87,7 @@ def test_a_replayed_run_stores_everything_and_one_changed_fix_is_one_revision(ve
     }
     vedette.watch(
         {"id": "osv", "kind": "osv", "url": f"{server.url}/osv", "lane": "advisory"},
-        {"id": "arxiv", "kind": "arxiv", "url": server.url, "lane": "academic"},
+        {"id": "arxiv", "kind": "arxiv", "url": server.url, "lane": "academic", "limit": 20},
         {"id": "qwen", "kind": "feed", "url": f"{server.url}/qwen.xml", "lane": "china_lab"},
         {"id": "deepmind", "kind": "feed", "url": f"{server.url}/deepmind.xml", "lane": "frontier_lab"},
     )
@@ -159,21 +157,33 @@ def test_layout_makes_no_revision_and_substance_always_does(vedette, server, cor
             assert counts(result) == (0, pair["substantive"], not pair["substantive"], 0), pair
 
 
-def test_advisory_pairs_are_compared_by_content(corpus, tmp_path):
+def test_advisory_pairs_are_compared_by_content(vedette, server, corpus):
     def substance(record):
         """All but stamps, credits, and what only repeats a package's name or range."""
         affected = [(each["package"]["name"], each.get("ranges")) for each in record["affected"]]
         keys = ("summary", "details", "aliases", "references", "severity")
         return affected, "withdrawn" in record, [record.get(key) for key in keys]
 
-    found = []
-    for number, pair in enumerate(rows(corpus / "advisories/revisions/index.jsonl")):
-        texts = [(corpus / pair[side]).read_text() for side in ("before", "after")]
-        before, after = (yaml.load(text, yaml.BaseLoader) for text in texts)
-        with open_ledger(tmp_path / str(number)) as ledger:
-            revised = [put(ledger, *parse(text, "a.yaml"))[1] for text in texts][1]
-        assert revised == (substance(before) != substance(after)), pair
-        found.append((revised, before["modified"] == after["modified"]))
+    pairs = rows(corpus / "advisories/revisions/index.jsonl")
+    # Two advisories have two pairs each, so every pair gets an id of its own.
+    before, after = (
+        [
+            yaml.load((corpus / pair[side]).read_text(), yaml.BaseLoader) | {"id": f"PAIR-{number:02}"}
+            for number, pair in enumerate(pairs)
+        ]
+        for side in ("before", "after")
+    )
+    vedette.watch(source("osv", f"{server.url}/osv", "advisory"))
+    for records in (before, after):
+        serve_bucket(server, *records)
+        vedette.poll()
+    revised = [line["revision"] - 1 for line in vedette.export().values()]
+    assert revised == [substance(old) != substance(new) for old, new in zip(before, after, strict=True)]
+    found = zip(
+        revised,
+        (old["modified"] == new["modified"] for old, new in zip(before, after, strict=True)),
+        strict=True,
+    )
     assert Counter(found) == {(1, True): 8, (1, False): 8, (0, True): 1, (0, False): 3}
 
 

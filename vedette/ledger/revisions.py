@@ -146,7 +146,10 @@ def _supersedes(history: list[Held], head: Held, arrival: Held, live: bool) -> b
     if arrival.stamp[0] < head.stamp[0]:
         return False
     if live:
-        return arrival.stamp == head.stamp or new.revised is None or _has_returned(history, arrival)
+        # Databases have set `modified` back while editing, so a source's latest word beats its own stamps.
+        is_own_edit = head.source_id == arrival.source_id and head.content_hash != arrival.content_hash
+        is_undatable = arrival.stamp == head.stamp or new.revised is None
+        return is_own_edit or is_undatable or _has_returned(history, arrival)
     if arrival.stamp < head.stamp:
         return False
     earlier = (held.content_hash for held in history if held.provider == arrival.provider)
