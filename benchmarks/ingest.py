@@ -64,7 +64,11 @@ def add(corpus: Path, home: Path) -> tuple[float, float, dict[str, int]]:
     counts = json.load(process.stdout)
     usage = os.wait4(process.pid, 0)[2]
     megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return time.perf_counter() - started, megabytes, {key: counts[key] for key in counts if key != "errors"}
+    return (
+        time.perf_counter() - started,
+        megabytes,
+        {key: n for key, n in counts.items() if isinstance(n, int)},
+    )
 
 
 def main(corpus: Path) -> int:

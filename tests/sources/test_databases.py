@@ -7,7 +7,7 @@ import pytest
 from tests.support.command import counts
 from tests.support.judging import parse
 from tests.support.records import CVE, avid, cve, epss, github, kev, nvd, nvd_page
-from tests.support.samples import advisory, jsonl, serve_bucket, source
+from tests.support.samples import AGENT_FLAW, advisory, jsonl, serve_bucket, source
 from tests.support.server import Response
 
 pytestmark = pytest.mark.usefixtures("impatient")
@@ -308,3 +308,15 @@ def test_a_record_that_leaves_the_bucket_is_looked_for_among_the_withdrawn(vedet
     server.routes["/%5BEMPTY%5D/GO-2026-1.json"] = advisory("GO-2026-1", withdrawn="2026-04-01T00:00:00Z")
     vedette.poll()
     assert vedette.export()["GO-2026-1"]["withdrawn"]
+
+
+def test_epss_scores_survive_a_spreadsheet():
+    saved = (
+        f"sep=;\r\nExported\r\n#score_date:2026-04-01;;\r\nEPSS;CVE;Percentile\r\n0,25;{CVE};0,97\r\n;;\r\n"
+    )
+    assert parse(saved) == parse(epss())[:1]
+
+
+def test_a_fix_given_only_in_prose_is_quoted(vedette):
+    vedette("add", vedette.file("a.json", avid(text=f"{AGENT_FLAW} This issue is fixed in version 2.0.")))
+    assert 'Fix       "This issue is fixed in version 2.0."' in vedette("show", CVE).stdout

@@ -75,7 +75,7 @@ class Card:
             ),
             ("Severity", self._severity()),
             ("EPSS", self.forecast and str(self.forecast)),
-            ("Fix", is_flaw and ("; ".join(record.patched_version) or "None stated in the advisory")),
+            ("Fix", is_flaw and self._fix()),
             *self._grounds(),
             ("Closest", None if card.relations or is_flaw else card.related_existing_claim),
             ("Unknown", self._unknown()),
@@ -91,6 +91,12 @@ class Card:
             "epss": self.forecast and asdict(self.forecast),
             **self.candidate.model_dump(mode="json"),
         }
+
+    def _fix(self) -> str:
+        """Some databases give a fix only in prose, so an empty field does not mean that there is none."""
+        record = self.intelligence
+        said = f'"{record.remediation.quote}"' if record.remediation and not self.summary else None
+        return "; ".join(record.patched_version) or said or "No fixed version is listed"
 
     def _severity(self) -> str | None:
         scores = ", ".join(map(str, self.intelligence.disagreeing_scores))

@@ -59,3 +59,5 @@ def main() -> None:
         app(prog_name="vedette")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        gc.freeze()  # Spares the collections that the interpreter makes as it exits.

@@ -62,7 +62,9 @@ class Affected(Value):
         return list(dict.fromkeys(each.fixed for each in self.release_ranges if each.fixed))
 
     def __str__(self) -> str:
-        return f"{self.name}{'' if self.ecosystem == PRODUCT else f' ({self.ecosystem})'} {self.spelled()}"
+        if self.ecosystem != PRODUCT:
+            return f"{self.name} ({self.ecosystem}) {self.spelled()}"
+        return f"{self.name} {self.spelled()}" if self.ranges else self.name
 
     def spelled(self) -> str:
         listed = ", ".join(self.versions[:5]) + (" and others" if self.versions[5:] else "")

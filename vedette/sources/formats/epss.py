@@ -13,7 +13,11 @@ from vedette.schema.observation import Forecast, Rejection
 from vedette.sources.formats.cve import CVE_PATTERN
 from vedette.sources.formats.wire import Wire
 
-HEADER = re.compile(r'\A\s*(?:"?#.*\n\s*)?"?cve"? ?([,;\t]) ?"?epss"? ?\1 ?"?percentile', re.IGNORECASE)
+_COLUMN = r'"? ?(?:cve|epss|percentile) ?"?'
+# A spreadsheet may have put a few lines above it, and the columns in another order.
+HEADER = re.compile(
+    rf"\A(?:.*\n){{0,8}}?(?P<names>{_COLUMN}(?P<mark>[,;\t]){_COLUMN}(?P=mark){_COLUMN}.*)", re.I
+)
 _SCORE_DATE = re.compile(r"score_date:(\d{4}-\d\d-\d\d)")
 
 
@@ -30,17 +34,18 @@ def parse_forecast(record: dict[str, Any]) -> Forecast:
 
 
 def parse_scores(text: str, name: str) -> Iterator[Forecast | Rejection]:
-    header, dated = HEADER.match(text), _SCORE_DATE.search(text[:200])
+    header, dated = HEADER.match(text), _SCORE_DATE.search(text[:1000])
     if not header:
         raise ValueError("not a file of EPSS scores: it has no columns cve, epss, percentile")
     if not dated:
         raise ValueError("EPSS scores without their first line, which gives the score_date")
-    for number, cells in enumerate(csv.reader(text.split("\n"), delimiter=header[1]), 1):
-        cells = [cell.strip().replace(",", ".") for cell in cells]
-        if any(cells) and not cells[0].startswith("#") and cells[0].lower() != "cve":
+    skipped = text.count("\n", 0, header.start("names"))
+    names, *rows = csv.reader(text.split("\n")[skipped:], delimiter=header["mark"])
+    names = [each.strip().lower() for each in names]
+    for number, cells in enumerate(rows, skipped + 2):
+        row = {key: cell.strip().replace(",", ".") for key, cell in zip(names, cells, strict=False)}
+        if any(row.values()) and row.get("cve", "").lower() != "cve" and not cells[0].startswith("#"):
             try:
-                yield parse_forecast(
-                    dict(zip(("cve", "epss", "percentile"), cells, strict=False), date=dated[1])
-                )
+                yield parse_forecast({"date": dated[1]} | row)
             except ValidationError as error:
                 yield Rejection(f"{name} line {number}", first_problem(error))
