@@ -49,3 +49,7 @@ class Vedette:
 
 def counts(result):
     return tuple(result[key] for key in ("new", "revised", "unchanged", "rejected"))
+
+
+def paths(vedette, server):
+    return [name.removeprefix(server.url) for name in vedette.export()]

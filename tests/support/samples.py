@@ -24,6 +24,7 @@ INCIDENT = (
     "followed them. We rotated every credential that the agent could read, and have removed its shell "
     "access for good."
 )
+EDITED = f"{INCIDENT} Version 2.1 is affected too."
 
 
 def advisory(id="GHSA-aaaa-bbbb-cccc", fixed="1.2.3", package="helper-agent", **fields):

@@ -83,3 +83,7 @@ class Server:
             handler.send_header(name, str(value))
         handler.end_headers()
         handler.wfile.write(body)
+
+
+def moved_to(path):
+    return Response(status=301, headers={"Location": path})

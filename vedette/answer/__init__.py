@@ -1,1 +1,4 @@
 """What people and programs read: briefings, single documents, query results, status and exports."""
+
+CARDS = 10
+"""The length of a briefing, unless another is asked for."""

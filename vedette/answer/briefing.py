@@ -18,7 +18,6 @@ from vedette.schema.text import counted, some_of
 from vedette.schema.vocabulary import Form
 from vedette.sources.portfolio import IMPORT, load_portfolio
 
-CARDS = 10
 _SAMENESS_PENALTY = (
     0.12  # For each card already chosen with the same reason, and half that for the same family
 )
@@ -115,8 +114,7 @@ def brief(connection: Connection, since: date, until: date, limit: int | None) -
 
 def with_forecast(connection: Connection, card: Card) -> Card:
     members = judged_by_id(connection, list(card.intelligence.evidence))
-    names = (name for member, _ in members for name in (member.id, *member.identifiers))
-    return replace(card, forecast=forecasts.latest(connection, names))
+    return replace(card, forecast=forecasts.latest(connection, (member for member, _ in members)))
 
 
 def _most_important(cards: list[Card], limit: int | None) -> list[Card]:

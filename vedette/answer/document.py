@@ -90,10 +90,8 @@ def look_up(connection: Connection, name: str) -> Document:
     lead = next(pair for pair in (chosen, *others) if pair[0].id == decision.work)
     history = documents.history(connection, evidence.id)
     same_work = [other for other, _ in others]
-    names = (name for member in (evidence, *same_work) for name in (member.id, *member.identifiers))
-    return Document(
-        evidence, decision, lead[1], Card.of(*lead), same_work, history, forecasts.latest(connection, names)
-    )
+    forecast = forecasts.latest(connection, (evidence, *same_work))
+    return Document(evidence, decision, lead[1], Card.of(*lead), same_work, history, forecast)
 
 
 def _bears(name: str, evidence: Evidence, decision: Decision) -> bool:

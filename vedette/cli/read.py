@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vedette.answer import CARDS
 from vedette.cli.session import AsJson, finish, note, session
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
     from vedette.pipeline import Workspace
 
-_PERIOD, _CARDS = "7d", 10
+_PERIOD = "7d"
 
 
 def insights(
@@ -24,7 +25,7 @@ def insights(
     until: Annotated[
         str | None, typer.Option(metavar="DATE", help="The last day; today unless given.")
     ] = None,
-    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Most cards to show.")] = _CARDS,
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="Most cards to show.")] = CARDS,
     everything: Annotated[
         bool, typer.Option("--all", help="Show every promoted work of the period.")
     ] = False,
@@ -156,7 +157,7 @@ def show_briefing(
     workspace: "Workspace",
     since: str = _PERIOD,
     until: str | None = None,
-    limit: int | None = _CARDS,
+    limit: int | None = CARDS,
     as_json: bool = False,
 ) -> None:
     from vedette.answer.briefing import briefing_of

@@ -9,7 +9,8 @@ from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from vedette import pipeline
-from vedette.answer.briefing import CARDS, briefing_of
+from vedette.answer import CARDS
+from vedette.answer.briefing import briefing_of
 from vedette.answer.markdown import briefing_markdown, health_markdown
 from vedette.answer.status import current_status
 from vedette.errors import VedetteError

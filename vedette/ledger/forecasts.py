@@ -8,7 +8,7 @@ from sqlalchemy.dialects.sqlite import insert
 from sqlmodel import col
 
 from vedette.ledger.tables import ForecastRow
-from vedette.schema.observation import Forecast
+from vedette.schema.observation import Evidence, Forecast
 
 
 def add(connection: Connection, forecasts: list[Forecast]) -> list[bool]:
@@ -30,9 +30,10 @@ def add(connection: Connection, forecasts: list[Forecast]) -> list[bool]:
     return [each.cve not in scored for each in forecasts]
 
 
-def latest(connection: Connection, names: Iterable[str]) -> Forecast | None:
-    """The newest score of a flaw with these names; of several CVEs, the highest."""
-    query = select(ForecastRow).where(col(ForecastRow.cve).in_(set(names)))
+def latest(connection: Connection, work: Iterable[Evidence]) -> Forecast | None:
+    """The newest score of a flaw with these documents; of several CVEs, the highest."""
+    names = {name for member in work for name in (member.id, *member.identifiers)}
+    query = select(ForecastRow).where(col(ForecastRow.cve).in_(names))
     newest_first = query.order_by(col(ForecastRow.day).desc(), col(ForecastRow.probability).desc())
     row = connection.execute(newest_first.limit(1)).first()
     return Forecast(row.cve, date.fromisoformat(row.day), row.probability, row.percentile) if row else None

@@ -20,6 +20,14 @@ class Reference(Wire):
     url: str = ""
 
 
+class Cvss(Wire):
+    vectorString: str = ""
+
+
+class Weakness(Wire):
+    cweId: str = ""
+
+
 class Phrase(Wire):
     lang: str = "en"
     value: str = ""

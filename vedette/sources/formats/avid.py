@@ -5,7 +5,7 @@ from typing import Any
 
 from vedette.schema.identifiers import CVE_ID
 from vedette.schema.observation import PRODUCT, Observation
-from vedette.sources.formats.advisory import ID, Phrase, Reference, advisory
+from vedette.sources.formats.advisory import ID, Cvss, Phrase, Reference, Weakness, advisory
 from vedette.sources.formats.packages import affected_package, merged
 from vedette.sources.formats.wire import Day, Moment, Wire
 
@@ -35,18 +35,10 @@ class _Taxonomy(Wire):
     risk_domain: list[str] = []
 
 
-class _Score(Wire):
-    vectorString: str = ""
-
-
-class _Weakness(Wire):
-    cweId: str = ""
-
-
 class _Impact(Wire):
     avid: _Taxonomy = _Taxonomy()
-    cvss: _Score = _Score()
-    cwe: list[_Weakness] = []
+    cvss: Cvss = Cvss()
+    cwe: list[Weakness] = []
 
 
 class _Report(Wire):

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from vedette.schema.observation import PRODUCT, Affected, Observation, VersionRange
-from vedette.sources.formats.advisory import Phrase, Reference, advisory, in_english, own_ghsa
+from vedette.sources.formats.advisory import Phrase, Reference, Weakness, advisory, in_english, own_ghsa
 from vedette.sources.formats.packages import affected_package, merged, numbers, read_ranges
 from vedette.sources.formats.wire import Day, Moment, Wire
 
@@ -50,12 +50,8 @@ class Product(Wire):
     versions: list[_Version] = []
 
 
-class _Weakness(Wire):
-    cweId: str = ""
-
-
 class _Problem(Wire):
-    descriptions: list[_Weakness] = []
+    descriptions: list[Weakness] = []
 
 
 class _Provider(Wire):

@@ -18,6 +18,7 @@ from vedette.sources.formats.listing import is_list
 from vedette.sources.formats.markdown import FRONT_MATTER, READER_HEADER, as_html, read_markdown
 from vedette.sources.formats.page import Origin, Page, to_observation
 from vedette.sources.formats.pdf import is_pdf, read_pdf
+from vedette.sources.formats.records import is_json
 from vedette.sources.formats.traces import traces
 from vedette.sources.formats.walls import is_error_page, wall, wall_in_words
 from vedette.sources.portfolio import Portfolio
@@ -26,7 +27,6 @@ MAX_FILE_BYTES = 512 * 2**20
 _ROOT_TAG = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)*+<(?:\w+:)?([\w-]+)[\s>/]", re.S | re.I
 )
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 _OSV_YAML = re.compile(r"(?m)^(- )?(affected|modified|details|schema_version):")
 _MARKDOWN = re.compile(r"(?m)^(#{1,6} \S|={3,}$)|\]\(https?://")
 _BY_SUFFIX = {
@@ -89,7 +89,7 @@ def _format_of(text: str, suffix: str) -> str:
     named, head = _BY_SUFFIX.get(suffix), text[:20_000]
     if HEADER.match(head):
         return "epss"
-    if _JSON.match(head):
+    if is_json(head):
         return "feed" if is_json_feed(text) else "json"
     if root := _ROOT_TAG.match(head):
         return _markup_format(root[1].lower(), head, named)

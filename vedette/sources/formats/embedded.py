@@ -11,6 +11,7 @@ from typing import Any
 from vedette.schema.dates import Dated
 from vedette.sources.formats.blocks import plain_text
 from vedette.sources.formats.page import first_date
+from vedette.sources.formats.records import is_json
 
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script", re.DOTALL | re.IGNORECASE)
 _STREAMED = re.compile(r'__next_f\.push\(\[1,\s*("(?:[^"\\]|\\.)*+")')
@@ -43,7 +44,7 @@ class Post:
 
 def embedded_posts(text: str) -> Iterator[Post]:
     """From a page's scripts, or from a reply that is all JSON."""
-    scripts = [text] if text.lstrip().startswith(("{", "[")) else _SCRIPT.findall(text)
+    scripts = [text] if is_json(text) else _SCRIPT.findall(text)
     # Next.js cuts its data anywhere, so the pieces are joined first.
     streamed = "".join(
         each for piece in _STREAMED.findall(text) for each in _values_in(piece, re.compile('"'))

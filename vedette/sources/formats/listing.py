@@ -13,6 +13,7 @@ from vedette.schema.text import one_line
 from vedette.sources.formats.embedded import Post, embedded_posts
 from vedette.sources.formats.leads import Lead, absolute, could_be_article, is_pdf_link, is_under
 from vedette.sources.formats.page import PRINTED_DATE, first_date
+from vedette.sources.formats.records import is_json
 
 _MENUS = (
     "nav, aside, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], header, footer"
@@ -72,7 +73,7 @@ def is_list(html: str, url: str | None) -> bool:
 
 
 def _without_menus(html: str) -> BeautifulSoup:
-    soup = BeautifulSoup("" if html.lstrip().startswith(("{", "[{", "[\n")) else html, "lxml")
+    soup = BeautifulSoup("" if is_json(html) else html, "lxml")
     for element in soup.select("script, style, template, svg"):
         element.extract()
     for element in soup.select(_MENUS):

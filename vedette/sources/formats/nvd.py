@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from vedette.schema.observation import PRODUCT, Affected, Observation, VersionRange
-from vedette.sources.formats.advisory import Phrase, Reference, advisory, in_english, own_ghsa
+from vedette.sources.formats.advisory import Cvss, Phrase, Reference, advisory, in_english, own_ghsa
 from vedette.sources.formats.cve import CVE_PATTERN, Product, affected_products
 from vedette.sources.formats.packages import affected_package, merged
 from vedette.sources.formats.wire import Day, Moment, Wire
@@ -30,13 +30,9 @@ class _Configuration(Wire):
     nodes: list[_Node] = []
 
 
-class _Vector(Wire):
-    vectorString: str = ""
-
-
 class _Metric(Wire):
     source: str = ""
-    cvssData: _Vector = _Vector()
+    cvssData: Cvss = Cvss()
 
 
 class _Weakness(Wire):

@@ -13,7 +13,13 @@ from vedette.schema.observation import Forecast, Item, Observation, Record, Reje
 Parser = Callable[[dict[str, Any]], Observation | Forecast | None]
 """None is for a sound record of a kind that Vedette does not keep."""
 
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 _ID_KEYS = ("id", "arxiv_id", "published_id", "ghsa_id", "cveID", "DOI")
+
+
+def is_json(text: str) -> bool:
+    """By how it opens, which also tells it from Markdown that opens with a link."""
+    return bool(_JSON.match(text))
 
 
 def load_json(text: str) -> Any:

@@ -14,6 +14,7 @@ from vedette.sources.formats.leads import Lead, could_be_article, is_pdf_link
 from vedette.sources.formats.listing import read_list
 from vedette.sources.formats.markdown import as_html
 from vedette.sources.formats.page import published_by
+from vedette.sources.formats.records import is_json
 from vedette.sources.formats.sitemap import parse_sitemap
 from vedette.sources.formats.traces import shared_slugs, slug_of, traces
 from vedette.sources.pages import Pages
@@ -136,8 +137,7 @@ def _took_papers(poll: Poll, reply: Reply) -> bool:
 
 def _listed(poll: Poll, reply: Reply) -> list[Lead]:
     source, text = poll.source, reply.text
-    is_json = text.lstrip().startswith(("{", "[{", "[\n"))
-    html = as_html(text) if is_markdown(reply) and not is_json else text
+    html = as_html(text) if is_markdown(reply) and not is_json(text) else text
     leads = read_list(html, reply.url, source.admits if source.include else None, source.link)
     # Without `include`, a link to an unknown site is more likely an aside than a post.
     is_known = poll.around.portfolio.site_of
