@@ -1,0 +1,338 @@
+"""A venue's page of accepted papers, read by its layout: titles are set alike, and names follow them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from urllib.parse import urldefrag, urljoin, urlsplit
+
+from vedette.schema.identifiers import canonical_url
+from vedette.schema.text import Line, meaning
+from vedette.schema.value import Value
+from vedette.sources.formats.layout import INSTITUTION, TextLine, read_lines
+
+_SIDE_KINDS = r"workshop|poster|demo(nstration)?|tutorial|keynote|doctoral|invited talk|panel"
+_SIDE_HEADING = re.compile(
+    rf"\b({_SIDE_KINDS}|enigma|student (research|paper|abstract|session|track|forum))s?\b", re.I
+)
+_SIDE_TITLE = re.compile(rf"\[?({_SIDE_KINDS})( abstract| paper| address)?( ?[:\]]| [-–—] )", re.I)
+_ML_VENUE = re.compile(r"\b(neurips|nips|icml|iclr|colm|aistats|orals?|spotlights?)\b|accept \(", re.I)
+_NO_PAPERS_BELOW = re.compile(
+    r"(\S+ ){0,4}(committees?|chairs?|organi[sz]ers|reviewers|sponsors|(pc|committee) members"
+    r"|important dates|news|topics of interest|related links):?",
+    re.I,
+)
+_NO_TITLE = re.compile(
+    rf"(proceedings of|findings of the association|front ?matter|call for|session chair|list of accepted)\b.*"
+    rf"|(session|track|cycle|volume|day) ?([\dIVX]+[a-z]?\b|[a-z]?\d*:).*|.*:"
+    rf"|(\S+ ){{0,4}}(accepted papers|(conference|symposium|workshop) on)\b.*"
+    rf"|(\S+ ){{0,2}}(({_SIDE_KINDS})s?( session| track)?|papers"
+    r"|(summer|fall|spring|winter|first|second) cycle)"
+    r"|(\S+ ){1,2}['’]?(20)?\d\d|(paper )?titles?|authors?|abstract|(coffee |lunch )?break|lunch",
+    re.I,
+)
+_SITE_TALK = re.compile(
+    r"\b(coming soon|will be|to be announced|check back|not (yet|found)|please|click here|(uses?|accept) "
+    r"(all )?cookies|code of conduct|terms of|registration|deadline|contact us|sign (in|up)|skip to|back to"
+    r"|travel|visa|committee|20\d\d)\b|(policy|settings|information|grants|hotels?)$|^about ",
+    re.I,
+)
+_LINK_LABEL = re.compile(r"\W*((more|view|read) )?(details|more|paper|abstract|doi|pdf|arxiv)\W*", re.I)
+_LABELS = re.compile(r"(\W|pdf|paper|code|slides|video|bib|doi|arxiv|abstract|details)*+", re.I)
+_NUMBERING = re.compile(r"[(\[#]?\d{1,4}[.):\]]\s+")
+_ANTHOLOGY_ID = re.compile(r"/\d{4}\.([a-z0-9]+)-([a-z0-9]+)\.(\d+)(/|\.pdf)?$")
+_ANTHOLOGY_MAIN = re.compile(r"(|na|e|a|t)acl|cl|emnlp|ijcnlp|coling|lrec|conll|findings")
+_ANTHOLOGY_SIDE = re.compile(r"demos?|srw|tutorials?")
+
+
+class Listed(Value):
+    title: Line
+    authors: tuple[Line, ...] = ()
+    abstract: Line = ""
+    url: Line | None = None
+    is_main: bool = True
+
+
+@dataclass(frozen=True)
+class AcceptedList:
+    papers: list[Listed]
+    # A page can have both: that of NeurIPS 2025 lists one small track, and links to the main volume.
+    volumes: list[str]
+
+
+@dataclass
+class _Entry:
+    title: TextLine
+    headings: list[str]
+    below: list[TextLine] = field(default_factory=list)
+
+    def reaches(self, line: TextLine) -> bool:
+        """No further than the element that holds its title and authors, unless to an abstract."""
+        place, first = self.title.place, self.below[0] if self.below else line
+        is_near = line.floor >= min(place.depth - 1, first.floor) or line.style.role == "abstract"
+        return is_near and line.floor >= place.record_depth
+
+
+Shape = tuple[str, int, bool, bool, str]
+
+
+def read_accepted(html: str, url: str) -> AcceptedList:
+    lines = [part for line in read_lines(html) for part in _parted(line)]
+    entries = list(_entries(lines, _titles(lines)))
+    links = [_link(entry, url) for entry in entries]
+    sharers = Counter(link for link, _ in set(zip(links, (e.title.text for e in entries), strict=True)))
+    headings = " ".join({heading for entry in entries for heading in entry.headings})
+    are_posters_main = bool(_ML_VENUE.search(f"{url} {headings}"))
+    papers: dict[str, Listed] = {}
+    for entry, link in zip(entries, links, strict=True):
+        anthology = _ANTHOLOGY_ID.search(link or "")
+        if anthology and anthology[3] == "0":
+            continue
+        byline = _byline(entry.below)
+        paper = Listed(
+            title=_title(entry.title),
+            authors=tuple(name for line in byline for name in line.names),
+            abstract=_abstract(entry.below, byline),
+            url=link if sharers[link] == 1 else None,
+            is_main=bool(
+                _ANTHOLOGY_MAIN.fullmatch(anthology[1]) and not _ANTHOLOGY_SIDE.fullmatch(anthology[2])
+                if anthology
+                else _is_main(entry, are_posters_main)
+            ),
+        )
+        key = meaning(paper.title)
+        if key not in papers or paper.is_main > papers[key].is_main:
+            papers[key] = paper
+    return AcceptedList(list(papers.values()), _volumes(lines, url, set(links)))
+
+
+def _parted(line: TextLine) -> list[TextLine]:
+    """A title, and the names or links that share its line, as two lines."""
+    worded = [
+        (at, (style.href, style.bold, style.role, style.italic and not (style.href or style.bold)))
+        for at, (text, style) in enumerate(line.spans)
+        if not style.badge and any(map(str.isalpha, text))
+    ]
+    cut = next((at for at, look in worded if look != worded[0][1]), None)
+    if cut is None:
+        return [line]
+    lead = TextLine(line.spans[:cut], line.place, line.floor)
+    rest = TextLine(line.spans[cut:], line.place, line.place.depth)
+    if rest.style.role == "author" != lead.style.role:
+        return [lead, rest]
+    is_one_of_many = lead.names and re.search(
+        r"([,;|&]|\band) ?\n|\n([,;|(]|and )", f"{lead.text}\n{rest.text}"
+    )
+    if is_one_of_many or rest.text.startswith(":"):
+        return [line]
+    is_marked = lead.style.bold or lead.style.href or lead.style.role != rest.style.role
+    has_names = rest.names if is_marked else rest.is_surely_people and not lead.names
+    return [lead, rest] if has_names or _LABELS.fullmatch(rest.text) else [line]
+
+
+def _shape(line: TextLine) -> Shape:
+    return line.place.tag, line.place.column, line.style.bold, bool(line.style.href), line.style.role
+
+
+def _titles(lines: list[TextLine]) -> set[TextLine]:
+    worded = [line for line in lines if line.text]
+    bylines = {
+        line: after for line, after in pairwise(worded) if _could_be_title(line) and _signs(after, line)
+    }
+    shapes: dict[Shape, list[TextLine]] = defaultdict(list)
+    for before, line in zip([None, *worded], worded, strict=False):
+        continues = before is not None and before.place == line.place and line.floor >= line.place.depth
+        if _could_be_title(line) and not (continues and before and _shape(before) == _shape(line)):
+            shapes[_shape(line)].append(line)
+    signed = _signed_titles(list(shapes.values()), bylines)
+    bare = _bare_titles(shapes)
+    # A box of three award winners with their authors does not hide a long list without any.
+    return signed | bare if not signed or len(bare) >= max(10, 3 * len(signed)) else signed
+
+
+def _could_be_title(line: TextLine) -> bool:
+    return (
+        line.words <= 40
+        and line.place.tag != "th"
+        and any(map(str.isalpha, line.text))
+        and not _NO_TITLE.fullmatch(line.text)
+        and not _NO_PAPERS_BELOW.fullmatch(line.text)
+    )
+
+
+def _signs(line: TextLine, title: TextLine) -> bool:
+    is_set_apart = _shape(line) != _shape(title) or line.floor >= title.place.depth
+    return (
+        line.floor >= title.place.record_depth
+        and not 0 < line.level <= title.level
+        and bool(line.names if is_set_apart else line.is_surely_people)
+    )
+
+
+def _signed_titles(shapes: list[list[TextLine]], bylines: dict[TextLine, TextLine]) -> set[TextLine]:
+    """The lines of each shape that names mostly follow. Beside the likeliest shape, they must be sure."""
+    ranked = []
+    for members in shapes:
+        voters = [line for line in members if not line.is_surely_people]
+        signed = [line for line in voters if line in bylines and _is_worded_as_title(line, bylines[line])]
+        if signed and 2 * len(signed) >= sum(line.words > 3 or line in bylines for line in voters):
+            sure = sum(bylines[line].is_surely_people for line in signed)
+            ranked.append((len(signed), sure, sum(line.words for line in signed), members))
+    ranked.sort(key=lambda each: each[:3], reverse=True)
+    titles: set[TextLine] = set()
+    taken: set[TextLine] = set()
+    for count, sure, _, members in ranked:
+        if titles and 2 * sure < count:
+            continue
+        for line in members:
+            if line in taken or (line in bylines and bylines[line] in titles):
+                continue
+            if line in bylines:
+                titles.add(line)
+                taken.add(bylines[line])
+            elif _stands_alone(line) or (line.style.href and not line.is_surely_people):
+                titles.add(line)
+    return titles
+
+
+def _is_worded_as_title(line: TextLine, byline: TextLine) -> bool:
+    if line.words <= 4 and INSTITUTION.search(line.text.replace("AI", "")):
+        return False
+    if line.is_prose and not (line.style.bold or line.style.href or line.level or line.place.column):
+        return byline.is_surely_people and not _SITE_TALK.search(line.text)
+    return byline.is_surely_people or not (line.names or line.level == 1 or line.words == 1)
+
+
+def _stands_alone(line: TextLine) -> bool:
+    """Whether it reads as a title with no authors to say so."""
+    return (
+        line.words >= (5 if line.level and not line.style.href else 3)
+        and line.level != 1
+        and not (line.names or _SITE_TALK.search(line.text))
+        and not (line.is_prose and not line.style.href)
+        and not (INSTITUTION.search(line.text.replace("AI", "")) and line.words < 7)
+    )
+
+
+def _bare_titles(shapes: dict[Shape, list[TextLine]]) -> set[TextLine]:
+    """The longest list, column or run of headings that is mostly titles."""
+    lists: dict[tuple[str, int], set[TextLine]] = defaultdict(set)
+    for (tag, column, is_bold, is_link, role), members in shapes.items():
+        is_listed = tag in ("li", "td", "dt") or members[0].level or role == "title"
+        titles = [line for line in members if _stands_alone(line)]
+        if not (is_listed or ((is_bold or is_link) and len(titles) > 2)):
+            continue
+        if len(titles) >= 10 and len(titles) >= 0.8 * len(members):  # Such a list vouches for its odd ones.
+            titles = [line for line in members if not line.is_surely_people]
+        if 2 * len(titles) >= len(members):
+            lists[tag, column].update(titles)
+    return max(lists.values(), key=lambda titles: sum(line.words for line in titles), default=set())
+
+
+def _entries(lines: list[TextLine], titles: set[TextLine]) -> Iterator[_Entry]:
+    """Each title with the headings over it and the lines under it."""
+    sections: list[tuple[int, int, str]] = []  # Level, depth of the element that it governs, text
+    entries: list[_Entry] = []
+    entry, floor, list_depth = None, 0, 0
+    for line, after in zip(lines, [*lines[1:], None], strict=False):
+        floor = min(floor, line.floor)
+        sections = [each for each in sections if each[1] <= line.floor]
+        if line in titles:
+            entry = _Entry(line, [text for _, _, text in sections])
+            list_depth, floor = floor if entries else 0, line.place.depth
+            entries.append(entry)
+        elif level := _heading_level(line, entry):
+            sections = [each for each in sections if each[0] < level]
+            sections.append((level, after.floor if after else 0, line.text[:300]))
+            entry = None
+        elif entry and line.floor >= list_depth and entry.reaches(line):
+            entry.below.append(line)
+        else:
+            entry = None
+    return (each for each in entries if not any(map(_NO_PAPERS_BELOW.fullmatch, each.headings[-1:])))
+
+
+def _heading_level(line: TextLine, entry: _Entry | None) -> int:
+    if entry and (
+        line.text.lower().strip(":") == "abstract" or (not entry.below and _signs(line, entry.title))
+    ):
+        return 0
+    is_set_as_one = line.style.bold or line.place.tag in ("caption", "summary", "th")
+    is_within = entry and 0 < entry.title.place.record_depth <= line.floor
+    if line.level or not is_set_as_one or is_within or line.style.href:
+        return line.level
+    is_telling = any(each.search(line.text) for each in (_SIDE_HEADING, _ML_VENUE))
+    return 7 if is_telling or re.search(r"(?i)papers|session|track|cycle|committee", line.text) else 0
+
+
+def _title(line: TextLine) -> str:
+    text = line.text[numbering.end() :] if (numbering := _NUMBERING.match(line.text)) else line.text
+    text = text.rstrip(" ,-–—☰▾▼[(")
+    return text[1:-1] if re.fullmatch(r'["“][^"“”]+["”]', text) else text
+
+
+def _byline(below: list[TextLine]) -> list[TextLine]:
+    """One line of names, or a line for each author. What follows a line of several is their affiliations."""
+    worded = [line for line in below if not _LABELS.fullmatch(line.text)]
+    if not worded or not worded[0].names:
+        return []
+    first, byline = worded[0], worded[:1]
+    for line in worded[1:]:
+        is_alike = _shape(line) == _shape(first) and line.floor >= first.place.depth - 1
+        if not is_alike or line.spans[0].style.raised:
+            break
+        if (line.is_surely_people and "(" in line.text) or len(first.names) == len(line.names) == 1:
+            byline.append(line)
+    return byline
+
+
+def _abstract(below: list[TextLine], byline: list[TextLine]) -> str:
+    lines = [line for line in below[len(byline) :] if line.text and not line.spans[0].style.raised]
+    marked = [line for line in lines if line.style.role in ("abstract", "description")]
+    prose = marked or [line for line in lines if line.is_prose and line.words > 3 and _is_running_text(line)]
+    return re.sub(r"^Abstract\b[:. ]+(?![a-z])", "", " ".join(line.text for line in prose))
+
+
+def _is_running_text(line: TextLine) -> bool:
+    return line.style.role != "author" and 3 * sum(word.islower() for word in line.text.split()) > line.words
+
+
+def _link(entry: _Entry, page: str) -> str | None:
+    labelled = (s.style.href for line in entry.below for s in line.spans if _LINK_LABEL.fullmatch(s.text))
+    links = (_absolute(href, page) for href in (entry.title.style.href, *labelled))
+    return next(filter(None, links), None)
+
+
+def _absolute(href: str, page: str) -> str | None:
+    try:
+        link = urljoin(page, href)
+        return link if href and canonical_url(link) not in (None, canonical_url(page)) else None
+    except ValueError:
+        return None
+
+
+def _is_main(entry: _Entry, are_posters_main: bool) -> bool:
+    kinds = {
+        found[1].lower()
+        for heading in entry.headings
+        if not re.search(r"(?i)\bmain\b|\bpapers (and|&) ", heading)
+        for found in _SIDE_HEADING.finditer(heading)
+    }
+    if prefix := _SIDE_TITLE.match(_title(entry.title)):
+        kinds.add(prefix[1].lower())
+    is_talk = any(line.style.role == "presented-by" for line in entry.below[:1])
+    return not (is_talk or kinds - ({"poster"} if are_posters_main else set()))
+
+
+def _volumes(lines: list[TextLine], page: str, papers: set[str | None]) -> list[str]:
+    """Links to volumes that are filed under the page's own address."""
+    parent = f"{canonical_url(page)}/".partition("://")[2]
+    hrefs = (span.style.href for line in lines for span in line.spans if "vol" in span.style.href.lower())
+    links = (urldefrag(link).url for href in hrefs if (link := _absolute(href, page)) and link not in papers)
+    return [
+        link
+        for link in dict.fromkeys(links)
+        if urlsplit(link).scheme == urlsplit(page).scheme
+        and re.fullmatch(rf"(?i)https?://{re.escape(parent)}vol(ume)?[-_]?\d[\w-]*(/|\.html?)?", link)
+    ]
