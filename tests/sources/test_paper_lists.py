@@ -27,6 +27,7 @@ PLAIN = [
     ("{}", "<h2>{0}</h2><p>{1}</p>"),
     ("{}", "<h3>{0}</h3><h5>{1}</h5>"),
     ("<p>{}</p>", "<b>{0}</b><br>{1}<br>Example University<br><br>"),
+    ("{}", "<div><b>{0}</b><div class=authorlist>{1}<br>Far Away</div></div>"),
     ("{}", "<div class=title>{0}</div><div class=authors>{1}</div>"),
 ]
 
@@ -93,6 +94,17 @@ def test_titles_without_authors_are_read(entry, titles):
 )
 def test_a_page_without_papers_gives_none(body):
     assert papers(body) == papers(pages.page(body)) == []
+
+
+def test_the_subheadings_of_an_article_are_no_papers():
+    assert papers(f"<h2>How we keep our agents safe</h2><p>{'We try hard. ' * 30}</p>" * 3) == []
+
+
+@pytest.mark.parametrize("build", [pages.usenix, pages.ccs, pages.acl, pages.neurips])
+@pytest.mark.parametrize("name", ["Xiaoming First", "Alpha elFirst", "Alpha J. -B. FIRST", "Alpha first"])
+def test_an_unusual_name_is_an_author_and_no_title(build, name):
+    listed = [*PAPERS, ("Loud Lanterns in the Night", [name, "Beta Second", "Gamma Third"], "")]
+    assert credits(build(*listed)) == [each[:2] for each in listed]
 
 
 def test_headings_set_like_titles_are_no_papers():
@@ -201,11 +213,12 @@ def test_nothing_is_borrowed_from_a_neighbour_or_a_section():
 - [paper](https://huggingface.co/papers/2601.00002)
 - {TITLE} [code]({CODE})
 - arXiv:2601.00003
+- It builds on [some prior work](https://arxiv.org/abs/2601.00004).
 
 ```
-journal={{arXiv:2601.00004}}
+journal={{arXiv:2601.00005}}
 ```"""
-    assert read_curated(text) == [Pointer(id=f"arxiv:2601.0000{each}") for each in (1, 2, 3)]
+    assert read_curated(text) == [Pointer(id=f"arxiv:2601.0000{each}") for each in (1, 2, 3, 4)]
 
 
 @pytest.mark.parametrize(

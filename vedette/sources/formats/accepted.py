@@ -38,6 +38,7 @@ _SITE_TALK = re.compile(
     r"|travel|visa|committee|20\d\d)\b|(policy|settings|information|grants|hotels?)$|^about ",
     re.I,
 )
+_ANNOUNCEMENT = re.compile(r"\b(accepted|papers|proceedings|program(me)?|technical sessions)\b", re.I)
 _LINK_LABEL = re.compile(r"\W*((more|view|read) )?(details|more|paper|abstract|doi|pdf|arxiv)\W*", re.I)
 _LABELS = re.compile(r"(\W|pdf|paper|code|slides|video|bib|doi|arxiv|abstract|details)*+", re.I)
 _NUMBERING = re.compile(r"[(\[#]?\d{1,4}[.):\]]\s+")
@@ -109,6 +110,8 @@ def read_accepted(html: str, url: str) -> AcceptedList:
 
 def _parted(line: TextLine) -> list[TextLine]:
     """A title, and the names or links that share its line, as two lines."""
+    if len(line.spans) == 1:
+        return [line]
     worded = [
         (at, (style.href, style.bold, style.role, style.italic and not (style.href or style.bold)))
         for at, (text, style) in enumerate(line.spans)
@@ -119,12 +122,10 @@ def _parted(line: TextLine) -> list[TextLine]:
         return [line]
     lead = TextLine(line.spans[:cut], line.place, line.floor)
     rest = TextLine(line.spans[cut:], line.place, line.place.depth)
-    if rest.style.role == "author" != lead.style.role:
+    if line.spans[cut].style.role == "author" != lead.style.role:
         return [lead, rest]
-    is_one_of_many = lead.names and re.search(
-        r"([,;|&]|\band) ?\n|\n([,;|(]|and )", f"{lead.text}\n{rest.text}"
-    )
-    if is_one_of_many or rest.text.startswith(":"):
+    is_in_series = lead.text.endswith((",", ";", "|", "&", " and")) or re.match(r"[,;|(]|and ", rest.text)
+    if rest.text.startswith(":") or (is_in_series and (lead.words <= 3 or lead.names) and line.names):
         return [line]
     is_marked = lead.style.bold or lead.style.href or lead.style.role != rest.style.role
     has_names = rest.names if is_marked else rest.is_surely_people and not lead.names
@@ -147,6 +148,10 @@ def _titles(lines: list[TextLine]) -> set[TextLine]:
             shapes[_shape(line)].append(line)
     signed = _signed_titles(list(shapes.values()), bylines)
     bare = _bare_titles(shapes)
+    if not any(_ANNOUNCEMENT.search(line.text) for line in worded if line.level):
+        # An article's own subheadings and bullets are a small part of its words.
+        least = sum(line.words for line in worded) / 4
+        bare = bare if sum(line.words for line in bare) >= least else set()
     # A box of three award winners with their authors does not hide a long list without any.
     return signed | bare if not signed or len(bare) >= max(10, 3 * len(signed)) else signed
 
@@ -176,7 +181,8 @@ def _signed_titles(shapes: list[list[TextLine]], bylines: dict[TextLine, TextLin
     for members in shapes:
         voters = [line for line in members if not line.is_surely_people]
         signed = [line for line in voters if line in bylines and _is_worded_as_title(line, bylines[line])]
-        if signed and 2 * len(signed) >= sum(line.words > 3 or line in bylines for line in voters):
+        rivals = {line for line in members if line.words > 3 or line in bylines or line.names}
+        if signed and 2 * len(signed) >= len(rivals - {bylines[line] for line in signed}):
             sure = sum(bylines[line].is_surely_people for line in signed)
             ranked.append((len(signed), sure, sum(line.words for line in signed), members))
     ranked.sort(key=lambda each: each[:3], reverse=True)
@@ -201,7 +207,9 @@ def _is_worded_as_title(line: TextLine, byline: TextLine) -> bool:
         return False
     if line.is_prose and not (line.style.bold or line.style.href or line.level or line.place.column):
         return byline.is_surely_people and not _SITE_TALK.search(line.text)
-    return byline.is_surely_people or not (line.names or line.level == 1 or line.words == 1)
+    return byline.is_surely_people or not (
+        line.names or line.level == 1 or line.words == 1 or _SITE_TALK.search(line.text)
+    )
 
 
 def _stands_alone(line: TextLine) -> bool:
@@ -282,7 +290,8 @@ def _byline(below: list[TextLine]) -> list[TextLine]:
         is_alike = _shape(line) == _shape(first) and line.floor >= first.place.depth - 1
         if not is_alike or line.spans[0].style.raised:
             break
-        if (line.is_surely_people and "(" in line.text) or len(first.names) == len(line.names) == 1:
+        is_one_per_line = line.place.column and len(first.names) == len(line.names) == 1
+        if is_one_per_line or (line.is_surely_people and "(" in line.text):
             byline.append(line)
     return byline
 

@@ -177,7 +177,7 @@ def _readings(line: TextLine) -> Iterator[tuple[str, bool]]:
         text = "".join(span.text for span in run)
         is_label = href and (_LINK_LABEL.fullmatch(text) or not _cleaned(text) or _ADDRESS.match(text))
         pieces.append(_LINK_TEXT if is_label else _ADDRESS.sub(_LINK_TEXT, text))
-        if href and not is_label and _paper_id(href):
+        if href and not is_label and not text.islower() and _paper_id(href):
             marked.append(_cleaned(text))
     yield from ((title, True) for title in marked if len(title.split()) > 2)
     if _FIELD.match(line.text):
@@ -190,12 +190,14 @@ def _readings(line: TextLine) -> Iterator[tuple[str, bool]]:
         if title and len(title.split()) > 2 and (not line.is_prose or _unprefixed(whole).startswith(title)):
             yield title, True
             break
-    is_sentence = line.is_prose and not _unprefixed(whole).partition(_LINK_TEXT)[1]
+    is_sentence = line.is_prose and _LINK_TEXT not in whole
     is_section = line.level and len(whole.split()) < 3
+    is_summary = line.place.tag == "summary"
+    is_byline = line.is_surely_people and not (line.level or is_summary)
     if marked or (line.style.bold and not is_section):
         yield (marked[0] if marked else _cleaned(whole)), True
-    elif not (is_sentence or line.is_surely_people or (line.is_prose and line.place.tag == "p")):
-        yield _cleaned(_unprefixed(whole).partition(_LINK_TEXT)[0]), False
+    elif not (is_sentence or is_byline or (line.is_prose and line.place.tag == "p")):
+        yield _cleaned(_unprefixed(whole).partition(_LINK_TEXT)[0]), is_summary
 
 
 def _unprefixed(text: str) -> str:

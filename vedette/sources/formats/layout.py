@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple, cast
 
 from lxml import etree
 
-from vedette.schema.text import one_line, printable
+from vedette.schema.text import one_line
 
 _BLOCK = re.compile(
     r"h[1-6r]|[oud]l|li|d[dt]|t[rdh]|p|div|table|body|main|section|article|header|details|summary|caption"
@@ -24,8 +24,8 @@ _ROLE = re.compile(r"title|author|people|abstract|description|presented-by")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _BETWEEN_NAMES = re.compile(r"[,;|·•]|\band\b|&")
 _NAME_MARKS = re.compile(r"(?<=[^\W\d])\d{1,2}\b|[*∗†‡§¶⁰¹²³⁴-⁹]|\bet al\b\.?")  # noqa: RUF001
-_NAME_WORD = re.compile(r"[^\W\d_]+([-‐.'’]+[^\W\d_]+)*\.?")  # noqa: RUF001
-_PARTICLE = re.compile(r"v[ao]n|d[aeiou][lnrs]?|della|l[ae]|te[nr]|bin|ibn|[ae]l|y|zu|(d|al|el)['’-].+")
+_NAME_WORDS = re.compile(r"([^\W\d_]++[-‐.'’ ]*+)++")  # noqa: RUF001
+_PARTICLE = re.compile(r"v[ao]n|d[aeiou][lnrs]?|della|l[ae]|te[nr]|bin|ibn|[ae]l|y|zu|u[lr]|(d|al|el)['’-].+")
 INSTITUTION = re.compile(
     r"(?i:\b(univ(ersi\w*)?|institut\w*|college|school|academy|lab(s|orator\w+)?|cent(er|re)|research(er)?"
     r"|inc|ltd|corp(oration)?|group|tech|technolog\w+|polytech\w*|google|microsoft|nvidia|amazon|independent"
@@ -33,9 +33,9 @@ INSTITUTION = re.compile(
 )
 _NO_NAME = re.compile(
     r"\b(\w{3,}(tions?|ities|ware|ility|ments|ically)|attacks?|models?|security|privacy|agents?"
-    r"|\w{3,}[cfghkrsvz]ing|(learn|poison|train|test|detect|steal|defend|understand)ing"  # Not Xiaoming
+    r"|\w{3,}[cfghkrvz]ing|(learn|poison|train|test|detect|steal|defend|understand)ing"  # Not Xiaoming
     r"|defen[sc]es?|systems?|networks?|data|llms?|prompts?|backdoors?|jailbreaks?|analysis|the|for|with|of"
-    r"|papers?|awards?|track|session|cycle|chairs?|details|\w*room|salon|conference|posters?|soon)\b",
+    r"|papers?|awards?|track|session|cycle|chairs?|details|\w*room|salon|conference|posters?|coming)\b",
     re.I,
 )
 
@@ -74,7 +74,7 @@ class TextLine:
 
     @cached_property
     def words(self) -> int:
-        return len(self.text.split())
+        return self.text.count(" ") + bool(self.text)
 
     @cached_property
     def style(self) -> Style:
@@ -97,7 +97,7 @@ class TextLine:
     @cached_property
     def _credits(self) -> tuple[list[str], bool]:
         """The pieces that could be names, and whether affiliations were taken out from between them."""
-        if self.style.role in ("abstract", "description") and self.is_prose:
+        if self.is_prose and (self.style.role == "abstract" or self.text.count(" the ") > 3):
             return [], False
         text = one_line(
             "".join(
@@ -122,22 +122,21 @@ class TextLine:
         """Empty unless most of the line is people. Then an odd name among them is a name too."""
         pieces, is_affiliated = self._credits
         is_marked = self.style.role in ("author", "people")
-        named = sum(is_name(each.title() if is_marked else each) for each in pieces)
+        named = sum(
+            _is_name(each.title() if is_marked or (is_affiliated and each.count(" ") == 1) else each)
+            for each in pieces
+        )
         if not named or 2 * named + (is_affiliated or is_marked) <= len(pieces):
             return []
         if re.search("[:?!]", pieces[0] + pieces[-1]) or any(len(each.split()) > 6 for each in pieces):
             return []
-        return [
-            each
-            for each in pieces
-            if all(map(_NAME_WORD.fullmatch, each.split())) and (" " in each or not is_affiliated)
-        ]
+        return [each for each in pieces if _NAME_WORDS.fullmatch(each) and (" " in each or not is_affiliated)]
 
-    @property
+    @cached_property
     def is_surely_people(self) -> bool:
         """Two capitalised words alone could as well be a title, a town or a room."""
         return bool(self.names) and (
-            self._credits[1] or sum(map(is_name, self.names)) > 1 or ". " in self.names[0]
+            self._credits[1] or sum(map(_is_name, self.names)) > 1 or ". " in self.names[0]
         )
 
     @property
@@ -145,12 +144,13 @@ class TextLine:
         return self.words > 40 or self.text.rstrip("\"”')").endswith((".", "。"))
 
 
-def is_name(text: str) -> bool:
+@lru_cache(maxsize=4096)
+def _is_name(text: str) -> bool:
     words = text.split()
     return (
         2 <= len(words) <= 5
-        and all(_NAME_WORD.fullmatch(each) for each in words)
-        and all(not each[0].islower() or _PARTICLE.fullmatch(each) for each in words)
+        and bool(_NAME_WORDS.fullmatch(text))
+        and all(not each.islower() or _PARTICLE.fullmatch(each) for each in words)
         and not _NO_NAME.search(text)
     )
 
@@ -159,8 +159,17 @@ def read_lines(html: str) -> list[TextLine]:
     """Without navigation and footers. No tree is built, so no depth of nesting is too great."""
     reader = _Reader()
     parser = etree.HTMLParser(target=cast(Any, reader), encoding="utf-8", huge_tree=True)
-    etree.fromstring(printable(html).encode() + b"<p>", parser)
+    etree.fromstring(html.encode(errors="replace") + b"<p>", parser)
     return reader.lines
+
+
+@lru_cache(maxsize=1024)
+def _purpose(tag: str, names: str) -> tuple[bool, bool, str]:
+    """Whether an element is furniture, whether it is a badge, and its role."""
+    names = "" if tag in ("html", "body", "main") else names.lower()  # Theirs describe the whole page.
+    role = _ROLE.search(names)
+    is_badge = tag in ("a", "span") and bool(_BADGE.search(names))
+    return tag in _UNREAD or bool(_FURNITURE.search(names)), is_badge, role[0] if role else ""
 
 
 class _Reader:
@@ -172,23 +181,20 @@ class _Reader:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         place, style, is_unread = self._open[-1]
-        names = " ".join(attributes.get(key, "") for key in ("class", "id", "role")).lower()
-        if tag in ("html", "body", "main"):  # Their classes describe the whole page.
-            names = ""
-        is_unread = is_unread or tag in _UNREAD or bool(_FURNITURE.search(names))
+        get = dict(attributes).get
+        is_furniture, is_badge, role = _purpose(tag, f"{get('class', '')} {get('id', '')} {get('role', '')}")
         if tag == "br" or _BLOCK.fullmatch(tag):
             self._end_line()
             place = self._enter(tag, place)
-        role = _ROLE.search(names)
         style = Style(
-            href=attributes.get("href", "").strip() if tag == "a" else style.href,
+            href=get("href", "").strip() if tag == "a" else style.href,
             bold=style.bold or tag in ("b", "strong"),
             italic=style.italic or tag in ("i", "em"),
             raised=style.raised or tag == "sup",
-            badge=style.badge or (tag in ("a", "span") and bool(_BADGE.search(names))),
-            role=role[0] if role else style.role,
+            badge=style.badge or is_badge,
+            role=role or style.role,
         )
-        self._open.append((place, style, is_unread))
+        self._open.append((place, style, is_unread or is_furniture))
         if tag == "img" and style.href:
             self.data("")
 
