@@ -31,6 +31,12 @@ deployments:
     schedules: [{cron: "7 4 * * 0", timezone: UTC}]
     work_pool: {name: vedette}
 
+  - name: resolution
+    description: Look up the papers whose turn has come, for an acceptance, a DOI, a correction or a retraction.
+    entrypoint: vedette/flows/watch.py:resolution
+    schedules: [{cron: "27 2 * * *", timezone: UTC}]
+    work_pool: {name: vedette}
+
   - name: digest
     description: Leave the past week's briefing as an artifact.
     entrypoint: vedette/flows/watch.py:digest

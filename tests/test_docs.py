@@ -15,7 +15,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = [command.callback.__name__ for command in app.registered_commands]
 
 
-@pytest.mark.parametrize("name", [*COMMANDS, "source list", "source add", "source check"])
+@pytest.mark.parametrize(
+    "name", [*COMMANDS, "source list", "source add", "source check", "review", "review join", "review split"]
+)
 def test_each_command_has_examples_and_its_options_are_in_the_manual(vedette, name):
     shown, manual = vedette(*name.split(), "--help").stdout, (ROOT / "docs/commands.md").read_text()
     assert f"vedette {name}" in shown.partition("Examples:")[2]

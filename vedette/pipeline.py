@@ -1,6 +1,6 @@
 """The stages in order, as plain functions: collect, judge, project."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
@@ -14,11 +14,13 @@ from vedette.graph import open_engine
 from vedette.graph.engine import Engine
 from vedette.graph.projection import project
 from vedette.insight.judge import judge_ledger, judge_version
+from vedette.insight.matching import resembling
 from vedette.insight.relevance import is_relevant
-from vedette.ledger import Ledger, judgements, open_ledger, runs
+from vedette.ledger import Ledger, judgements, open_ledger, reviews, runs
 from vedette.ledger.evidence import judged
 from vedette.ledger.observations import Arrival, latest_observation, store
 from vedette.ledger.shelf import Shelf
+from vedette.schema.observation import Record
 from vedette.schema.results import Progress, SourceResult, Tally, silent
 from vedette.settings import Settings
 from vedette.sources.baseline import baseline_records
@@ -57,7 +59,7 @@ def surroundings(workspace: Workspace, *also_configured: str) -> Iterator[Surrou
     settings, portfolio = workspace.settings, load_portfolio(workspace.settings)
     urls = [*(source.url for source in portfolio.entries), *also_configured]
     with closing(open_client(settings, urls)) as client:
-        yield Surroundings(settings, portfolio, client, Shelf(workspace.ledger), is_relevant)
+        yield Surroundings(settings, portfolio, client, Shelf(workspace.ledger), is_relevant, resembling)
 
 
 @contextmanager
@@ -110,6 +112,12 @@ def import_files(workspace: Workspace, selection: Selection) -> Tally:
     records = read_files(selection, load_portfolio(workspace.settings))
     with _run(workspace, "add") as run_id:
         return store(workspace.ledger, records, Arrival(run_id, IMPORT), workspace.progress)
+
+
+def keep_records(workspace: Workspace, records: Iterable[Record], command: str) -> Tally:
+    """What a search or a look-up fetched. No source of a portfolio can bear this name."""
+    with _run(workspace, command) as run_id:
+        return store(workspace.ledger, records, Arrival(run_id, f"vedette {command}", live=True))
 
 
 def judge(workspace: Workspace) -> None:
@@ -171,7 +179,8 @@ def _ledger_state(workspace: Workspace) -> str:
 
 
 def _state_of(connection: Connection) -> str:
-    return f"{latest_observation(connection)} {judge_version()} {__version__}"
+    newest = f"{latest_observation(connection)} {reviews.latest_review(connection)}"
+    return f"{newest} {judge_version()} {__version__}"
 
 
 @contextmanager

@@ -2,12 +2,15 @@
 
 import re
 from pathlib import Path
+from typing import TypeVar
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from vedette.errors import UsageError
+
+Loaded = TypeVar("Loaded", bound=BaseSettings)
 
 
 class Settings(BaseSettings):
@@ -24,10 +27,15 @@ class Settings(BaseSettings):
     openalex_url: str | None = None
     semanticscholar_url: str | None = None
     openreview_url: str | None = None
+    dblp_url: str | None = None
+    web_url: str | None = None
     github_key: SecretStr | None = None
     nvd_key: SecretStr | None = None
+    crossref_key: SecretStr | None = None
     openalex_key: SecretStr | None = None
     semanticscholar_key: SecretStr | None = None
+    openreview_key: SecretStr | None = None
+    web_key: SecretStr | None = None
     neo4j_uri: str | None = Field(default=None, validation_alias="NEO4J_URI")
     neo4j_username: str = Field(default="neo4j", validation_alias="NEO4J_USERNAME")
     neo4j_password: SecretStr | None = Field(default=None, validation_alias="NEO4J_PASSWORD")
@@ -40,7 +48,15 @@ class Settings(BaseSettings):
         key: SecretStr | None = getattr(self, f"{provider}_key", None)
         return key.get_secret_value().strip() if key else None
 
-    @field_validator("github_key", "nvd_key", "openalex_key", "semanticscholar_key")
+    @field_validator(
+        "github_key",
+        "nvd_key",
+        "crossref_key",
+        "openalex_key",
+        "semanticscholar_key",
+        "openreview_key",
+        "web_key",
+    )
     @classmethod
     def _fit_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         """An HTTP library would refuse it with a message that quotes it."""
@@ -61,11 +77,31 @@ class Settings(BaseSettings):
         return url
 
 
+class Allowance(BaseSettings):
+    """What a search may spend on one provider. Times are in seconds; None leaves the provider's default."""
+
+    model_config = SettingsConfigDict(env_ignore_empty=True, frozen=True, allow_inf_nan=False)
+
+    timeout: float | None = Field(default=None, gt=0, le=3600)
+    retries: int = Field(default=1, ge=0, le=10)
+    cache: int = Field(default=86_400, ge=0)
+    budget: int | None = Field(default=None, ge=0)
+    pace: float | None = Field(default=None, ge=0, le=3600)
+
+
 def load_settings() -> Settings:
+    return _load(Settings, "VEDETTE_")
+
+
+def load_allowance(provider: str) -> Allowance:
+    return _load(Allowance, f"VEDETTE_{provider.upper()}_")
+
+
+def _load(model: type[Loaded], prefix: str) -> Loaded:
     try:
-        return Settings()
+        return model(_env_prefix=prefix)
     except ValidationError as error:
         problem = error.errors()[0]
         cause = problem["msg"].removeprefix("Value error, ")
         cause = "it should be an email address" if problem["loc"] == ("contact",) else cause
-        raise UsageError(f"VEDETTE_{str(problem['loc'][0]).upper()}: {cause}") from None
+        raise UsageError(f"{prefix}{str(problem['loc'][0]).upper()}: {cause}") from None

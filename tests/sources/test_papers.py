@@ -261,15 +261,3 @@ def test_an_openreview_that_refuses_is_asked_once(vedette, server, watch, reply,
     server.routes["/notes/search"] = reply
     watch("openreview")
     assert (vedette.poll(status=1)["openreview"]["outcome"], len(server.requests)) == (outcome, 1)
-
-
-def test_a_venues_list_confirms_papers_held_and_stores_no_others(vedette, server, watch):
-    vedette("add", vedette.file("held.jsonl", jsonl(preprint(), attack_preprint())))
-    rows = (TITLE.upper(), "Some Other Accepted Paper on Fuzzing", f"Beyond {attack_preprint()['title']}")
-    server.routes["/"] = "<table>" + "".join(f"<tr><td>{row}</td><td>A. First</td></tr>" for row in rows)
-    watch("proceedings", name="Example Security", year=2026)
-    assert [counts(vedette.poll()["proceedings"]) for _ in range(2)] == [(1, 0, 0, 0), (0, 0, 1, 0)]
-    works = [
-        vedette.json("show", each)["candidate"]["evidence_status"] for each in ("2601.00001", "2603.00002")
-    ]
-    assert works == ["peer_reviewed", "preprint"]

@@ -2,3 +2,6 @@
 
 CARDS = 10
 """The length of a briefing, unless another is asked for."""
+
+RECHECKS = 100
+"""How many works one scheduled re-check looks up."""

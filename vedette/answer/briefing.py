@@ -10,6 +10,7 @@ from vedette import pipeline
 from vedette.answer.cards import Card
 from vedette.answer.changes import changes
 from vedette.answer.health import health_of
+from vedette.answer.status_changes import status_changes
 from vedette.ledger import forecasts
 from vedette.ledger.evidence import history, judged, judged_by_id
 from vedette.schema.dates import Dated
@@ -34,6 +35,7 @@ class Briefing:
     unplaced: int  # Relevant works that could belong to the period, but have no usable date
     listed: list[str]  # Promoted advisories that a database took in during the period
     revised: dict[str, str]  # What changed, by id
+    status_changes: dict[str, str]  # Of papers that were held before, by id
     unseen: list[str] = field(default_factory=list)  # Sources that are failing or overdue
 
     def heading(self) -> str:
@@ -49,8 +51,10 @@ class Briefing:
         passed = ", ".join(counted(n, form, plurals.get(form)) for form, n in self.not_promoted.items())
         listed = some_of(self.listed)
         revised = some_of([f"{name} ({change})" for name, change in self.revised.items()])
+        changed = some_of([f"{name} ({change})" for name, change in self.status_changes.items()], 10)
         notes = [
             self.unseen and f"May be missing news from {some_of(self.unseen)}: see `vedette status`.",
+            changed and f"Status changed in this period: {changed}.",
             self.more and f"{self.more:,} more promoted (--all lists them).",
             passed and f"Relevant in this period but not promoted: {passed}.",
             listed and f"Promoted, and listed in this period but perhaps disclosed earlier: {listed}.",
@@ -109,6 +113,7 @@ def brief(connection: Connection, since: date, until: date, limit: int | None) -
             if _is_listed(card) and since <= _day(card) and not in_period(card)
         ],
         revised=revised,
+        status_changes=status_changes(connection, since, until),
     )
 
 

@@ -53,7 +53,7 @@ class Card:
         )
         is_entry = (card.source_class, card.depth) == (Form.ADVISORY, Depth.TEASER)
         depth = "KEV entry only" if is_entry else _DEPTH_WORDS.get(card.depth)
-        standing = ", ".join(filter(None, (status, place, depth)))
+        standing = ", ".join(filter(None, ("RETRACTED" * record.retracted, status, place, depth)))
         version = f" v{record.paper_revision}" if record.paper_revision else ""
         revision = f" (revision {card.revision})" if card.revision > 1 else ""
         return " | ".join(
@@ -65,6 +65,7 @@ class Card:
         news = card.what_is_new
         is_flaw = bool(record.affected_version)
         lines = [
+            *(("Notice", each) for each in record.notices),
             ("Before", card.what_previous_assumption_changed),
             ("Now", news.value if news and card.promoted else None),
             ("Path", record.attack_chain and outline(record.attack_chain)),
@@ -87,6 +88,8 @@ class Card:
             "id": self.candidate.source_item,
             "promoted": self.candidate.promoted,
             "needs_action": self.needs_action,
+            "retracted": self.intelligence.retracted,
+            "notices": list(self.intelligence.notices),
             "vedette_summary": self.summary,
             "epss": self.forecast and asdict(self.forecast),
             **self.candidate.model_dump(mode="json"),

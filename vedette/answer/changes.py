@@ -23,6 +23,7 @@ def difference(old: Observation, new: Observation) -> str:
     is_new_fix = before["fix"] != after["fix"]  # The affected range moves with it.
     parts = [
         old.withdrawn != new.withdrawn and ("withdrawn" if new.withdrawn else "reinstated"),
+        *(each.kind for each in new.notices if each not in old.notices),
         *(fact for fact in facts if not (is_new_fix and fact.startswith("affects"))),
         *(name for name in ("title", "text") if meaning(getattr(old, name)) != meaning(getattr(new, name))),
         *(name for name in ("aliases", "scores", "references") if getattr(old, name) != getattr(new, name)),

@@ -114,6 +114,7 @@ def _fields(observation: Observation) -> dict[str, list[str]]:
         "version": [observation.version and f"v{observation.version}"],
         "withdrawn": ["yes" if observation.withdrawn else "no"],
         "comment": [observation.comment],
+        "notices": [f"{each.kind} {each.id}" for each in observation.notices],
         "affects": list(map(str, packages)),
         "fix": [f"{each.name} {span.fixed}" for each in packages for span in each.ranges if span.fixed],
         "versions": [

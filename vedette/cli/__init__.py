@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from vedette import __version__
-from vedette.cli import collect, query, read, sources, watch
+from vedette.cli import collect, query, read, review, scholarly, sources, watch
 
 app = typer.Typer(
     help="Watches AI-security papers, posts and advisories, and says what changed our understanding.",
@@ -27,6 +27,8 @@ for command in (
     read.insights,
     read.show,
     read.diff,
+    scholarly.search,
+    scholarly.resolve,
     query.cypher,
     read.export,
     collect.rebuild,
@@ -34,6 +36,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(sources.app, name="source")
+app.add_typer(review.app, name="review")
 
 
 def _print_version(asked: bool) -> None:

@@ -49,7 +49,7 @@ def run(
             workspace, source or [], "run", force=everything, recheck=recheck
         ) as round_:
             results = _poll(round_)
-        graph_is_current = _update_graph(workspace)
+        graph_is_current = update_graph(workspace)
         if as_json:
             print_json({"sources": [result.as_json() for result in results]})
         else:
@@ -80,7 +80,7 @@ def backfill(
         first = period(since, None)[0]
         with pipeline.polling_round(workspace, source or [], "backfill", since=first) as round_:
             results = _poll(round_)
-        graph_is_current = _update_graph(workspace)
+        graph_is_current = update_graph(workspace)
         if as_json:
             print_json({"sources": [result.as_json() for result in results]})
         else:
@@ -134,7 +134,7 @@ def add(
             note(f"Rejected {rejection}")
         if unseen := tally.rejections[_REJECTIONS_SHOWN:]:
             note(f"Rejected {len(unseen):,} more; --json lists them all")
-        graph_is_current = _update_graph(workspace)
+        graph_is_current = update_graph(workspace)
         if as_json:
             errors = [vars(rejection) for rejection in tally.rejections]
             others = [{"name": str(path), "cause": cause} for path, cause in passed.items()]
@@ -188,7 +188,7 @@ def _poll(round_: "Round") -> list["SourceResult"]:
     return results
 
 
-def _update_graph(workspace: "Workspace") -> bool:
+def update_graph(workspace: "Workspace") -> bool:
     """A graph that cannot be written does not hide what the ledger took."""
     from vedette import pipeline
     from vedette.errors import VedetteError

@@ -44,6 +44,13 @@ def print_lines(lines: Sequence[tuple[str, str]], margin: str = "  ") -> None:
             say(text, f"{margin}{label:<10}")
 
 
+def print_text(text: str) -> None:
+    """As it is, for a file format."""
+    progress.clear()
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
 def print_json(value: object, indent: int | None = 2) -> None:
     progress.clear()
     print(json.dumps(value, indent=indent, default=_as_text))

@@ -8,7 +8,7 @@ from vedette.answer.revisions import Diff
 from vedette.cli.output import print_lines, print_table, say
 from vedette.schema.dates import to_the_minute
 from vedette.schema.observation import Observation
-from vedette.schema.vocabulary import Depth
+from vedette.schema.vocabulary import Depth, Form
 
 _EXCERPT = 1500
 _MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
@@ -48,11 +48,12 @@ def print_document(document: Document, full: bool) -> None:
             ("Same work", f"{each.id} ({each.current.status}{bases.get(each.id, '')})")
             for each in document.same_work
         ),
+        *(("Maybe", f"{each.other}: {each.why} (see `vedette review`)") for each in document.decision.doubts),
         ("Families", ", ".join(document.decision.families)),
         ("Model", "" if card else current.model or ""),
         *_scores(document),
         ("EPSS", str(document.forecast or "")),
-        *map(_beside, evidence.beside),
+        *(_beside(each) for each in evidence.beside if each.form == Form.ADVISORY),
     ]
     print_lines(facts)
     say()

@@ -22,8 +22,8 @@ def watch(
     """Poll on a schedule until stopped, with Prefect.
 
     Starts a Prefect server on loopback that keeps its history in the data folder, unless PREFECT_API_URL
-    names another. Polls what is due at once; then advisories hourly, vendors every three hours and papers
-    daily, with publications and a digest weekly.
+    names another. Polls what is due at once; then advisories hourly, vendors every three hours, papers and
+    their resolution daily, and publications and a digest weekly.
 
     \b
     Examples:

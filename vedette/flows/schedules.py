@@ -22,6 +22,7 @@ DEPLOYMENTS = {
     "vendors": _polling(Group.VENDORS, "37 */3 * * *", "every three hours"),
     "papers": _polling(Group.PAPERS, "47 5 * * *", "daily"),
     "publications": _polling(Group.PUBLICATIONS, "7 4 * * 0", "on Sundays"),
+    "resolution": Deployment("resolution", "27 2 * * *", "daily"),
     "digest": Deployment("digest", "0 7 * * 1", "on Mondays"),
     "portfolio": Deployment("watch", None, "on demand"),
 }

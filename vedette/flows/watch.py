@@ -1,4 +1,4 @@
-"""The flows: polling, with one task for each source, and the weekly digest."""
+"""The flows: polling, with one task for each source; the re-check of papers; and the weekly digest."""
 
 from datetime import timedelta
 from typing import Any
@@ -9,9 +9,10 @@ from prefect.cache_policies import NO_CACHE
 from prefect.task_runners import ThreadPoolTaskRunner
 
 from vedette import pipeline
-from vedette.answer import CARDS
+from vedette.answer import CARDS, RECHECKS
 from vedette.answer.briefing import briefing_of
 from vedette.answer.markdown import briefing_markdown, health_markdown
+from vedette.answer.recheck import recheck_due
 from vedette.answer.status import current_status
 from vedette.errors import VedetteError
 from vedette.schema.dates import now
@@ -51,6 +52,21 @@ def watch(sources: list[str] | None = None, group: Group | None = None) -> list[
     if all_failed(results):
         raise VedetteError("every source failed: " + "; ".join(map(str, results)))
     return [result.as_json() for result in results]
+
+
+@flow(name="vedette-resolution")
+def resolution(limit: int = RECHECKS) -> dict[str, object]:
+    """Look up the relevant papers whose turn has come, and store any change in their standing."""
+    with pipeline.open_workspace(load_settings()) as workspace:
+        done = recheck_due(workspace, limit)
+        logger = get_run_logger()
+        for answer in (each for each in done.providers if each.outcome.is_shortfall):
+            logger.warning("%s", answer)
+        logger.info("%s", done)
+        update_graph(workspace)
+    if done.has_failed:
+        raise VedetteError("no provider answered: " + "; ".join(map(str, done.providers)))
+    return done.as_json()
 
 
 @flow(name="vedette-digest")

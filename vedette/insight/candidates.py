@@ -4,6 +4,7 @@ from vedette.insight.catalogue import catalogue
 from vedette.insight.flaws import disagreeing_scores, exploited_since, identified, kev_link, severity
 from vedette.insight.identity import Work
 from vedette.insight.promotion import Verdict
+from vedette.insight.standing import is_retracted, notices, venue_and_year
 from vedette.schema.dates import Dated
 from vedette.schema.judgement import Bypass, Candidate, IntelligenceObject, Reading, Relation
 from vedette.schema.observation import Affected, Evidence
@@ -87,13 +88,15 @@ def build_intelligence(work: Work, reading: Reading, candidate: Candidate) -> In
         or (lane.product_category if lane else None),
         source_role=lane,
         evidence_maturity=work.status,
-        venue=_venue(work.strongest) if lead.form == Form.PAPER else None,
+        venue=venue_and_year(work.strongest) if lead.form == Form.PAPER else None,
         vendor=lead.venue if lead.form != Form.PAPER else None,
         publication_or_disclosure_date=work.date,
         revision=work.lead.revision,
         claim=_claim(reading, candidate) if lead.form == Form.PAPER else None,
         relations=candidate.relations,
         paper_revision=lead.version,
+        retracted=is_retracted(work),
+        notices=notices(work),
         model_version=lead.model,
         severity=severity(work.records),
         disagreeing_scores=disagreeing_scores(work.records),
@@ -119,11 +122,6 @@ def _claim(reading: Reading, candidate: Candidate) -> Cited | None:
     """A paper that contradicts another is known by the sentence in which it does."""
     contradictions = (Cited(value=each.type, quote=each.quote) for each in candidate.relations)
     return next(contradictions, None) or reading.cues.get("finding") or reading.cues.get("offer")
-
-
-def _venue(paper: Evidence) -> str | None:
-    venue = paper.current.venue
-    return f"{venue} {paper.published.day.year}" if venue and paper.published else venue
 
 
 def _what_is_new(work: Work, reading: Reading, verdict: Verdict) -> str:

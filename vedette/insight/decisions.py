@@ -1,6 +1,7 @@
 """Deciding on every work, each against only those published before it."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
 from vedette.insight.candidates import build_candidate, build_intelligence
@@ -13,18 +14,21 @@ from vedette.insight.promotion import Earlier, judge_work
 from vedette.schema.incident import Part
 from vedette.schema.judgement import Bypass, Decision, Method, Reading
 from vedette.schema.observation import Evidence
+from vedette.schema.review import Ruling
 from vedette.schema.vocabulary import Family, Form, Kind
 
 _RELATED = 0.3  # Similarity from which the nearest earlier work is worth naming
 _CAPITALISED = re.compile(r"[A-Z][\w+-]*(?: [A-Z][\w+-]*)*")
 
 
-def decide(evidence: list[Evidence], readings: dict[int, Reading]) -> dict[str, Decision]:
+def decide(
+    evidence: list[Evidence], readings: dict[int, Reading], rulings: Sequence[Ruling] = ()
+) -> dict[str, Decision]:
     """A decision for each document, by its id. `readings` are by observation id."""
     decisions: dict[str, Decision] = {}
     history = _History()
     for work in sorted(
-        group_works(evidence), key=lambda work: (work.date.day if work.date else date.max, work.id)
+        group_works(evidence, rulings), key=lambda work: (work.date.day if work.date else date.max, work.id)
     ):
         reading = readings[work.lead.observation_id]
         # A conference entry often has no abstract, so the lead speaks for a paper; any record, for a flaw.
@@ -35,7 +39,8 @@ def decide(evidence: list[Evidence], readings: dict[int, Reading]) -> dict[str, 
         for member in work.members:
             others = tuple(sorted(each.id for each in work.members if each is not member))
             card = {} if member is work.lead else {"candidate": None, "intelligence": None, "bypasses": ()}
-            own_part = {"same_work_as": others, "joins": tuple(work.joins[member.id])}
+            joins, doubts = tuple(work.joins[member.id]), tuple(work.doubts[member.id])
+            own_part = {"same_work_as": others, "joins": joins, "doubts": doubts}
             decisions[member.id] = shared.model_copy(update=own_part | card)
     return decisions
 

@@ -1,28 +1,25 @@
 """Which documents are one work. Joins are derived afresh each time, so a corrected alias undoes its join."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
-from unicodedata import normalize
 
 from vedette.insight.flaws import kev_link
+from vedette.insight.grouping import Groups
+from vedette.insight.likeness import SURE
+from vedette.insight.links import Link, links_among
 from vedette.schema.dates import Dated
-from vedette.schema.judgement import Join, JoinBasis
+from vedette.schema.judgement import Join
 from vedette.schema.observation import UNPLACED, Evidence, Observation
-from vedette.schema.text import meaning
-from vedette.schema.vocabulary import Depth, Form, Status
-
-Pair = tuple[str, str, JoinBasis, float]
-
-_SHORTEST_TITLE = 4  # Words. A shorter title needs an author in common.
-_SHORTEST_COPY = 300  # Characters. Unrelated teasers may be word for word the same.
+from vedette.schema.review import Ruling
+from vedette.schema.vocabulary import Status
 
 
 @dataclass(frozen=True)
 class Work:
     members: tuple[Evidence, ...]  # The lead, whose text is judged, comes first
     joins: dict[str, list[Join]]
+    doubts: dict[str, list[Join]]  # Documents of other works that may belong here
 
     @property
     def lead(self) -> Evidence:
@@ -54,29 +51,82 @@ class Work:
         return min(real, key=lambda dated: (dated.iso() + "~", dated.doubt), default=None)
 
 
-def group_works(evidence: list[Evidence]) -> list[Work]:
+def group_works(
+    evidence: Iterable[Evidence], rulings: Sequence[Ruling] = (), judged: Mapping[str, str] | None = None
+) -> list[Work]:
+    """`judged` gives the works of documents that were already weighed among more rivals than are here."""
     by_id = {each.id: each for each in evidence}
-    joins: defaultdict[str, dict[str, Join]] = defaultdict(dict)
-    pairs = (*_by_identifier(by_id), *_by_alias(evidence), *_by_title(evidence), *_by_text(evidence))
-    for one, other, basis, confidence in pairs:
-        joins[one].setdefault(other, Join(other=other, basis=basis, confidence=confidence))
-        joins[other].setdefault(one, Join(other=one, basis=basis, confidence=confidence))
-
-    works, placed = [], set()
-    for start in by_id:
-        if start in placed:
-            continue
-        group = [start]
-        placed.add(start)
-        for member in group:
-            fresh = [other for other in joins.get(member, ()) if other not in placed]
-            placed.update(fresh)
-            group += fresh
-        members = tuple(sorted((by_id[each] for each in group), key=_as_lead))
-        works.append(
-            Work(members, {each: [join for _, join in sorted(joins[each].items())] for each in group})
-        )
+    groups = Groups()
+    joined = list(_apply(rulings, groups, by_id))
+    doubted: list[Link] = []
+    outdone: set[str] = set()
+    for link in links_among(by_id):
+        verdicts = {(judged or {}).get(end) for end in (link.one, link.other)}
+        was_left_apart = link.basis == "similarity" and len(verdicts - {None}) == 2
+        if (
+            not was_left_apart
+            and _is_sure(link, groups, by_id, outdone)
+            and groups.join(link.one, link.other)
+        ):
+            joined.append(link)
+        elif link.likeness:
+            doubted.append(link)
+            outdone.update((link.one, link.other))
+    joins = _by_member(joined)
+    doubts = _by_member(link for link in doubted if _is_open(link, groups, by_id))
+    works = []
+    for group in {min(groups.of(each)): groups.of(each) for each in by_id}.values():
+        members = work_as_judged(by_id[each] for each in group).members
+        own = ({each: found.get(each, []) for each in group} for found in (joins, doubts))
+        works.append(Work(members, *own))
     return works
+
+
+def work_as_judged(members: Iterable[Evidence]) -> Work:
+    """From documents that are already known to be one work."""
+    return Work(tuple(sorted(members, key=_as_lead)), {}, {})
+
+
+def _apply(rulings: Sequence[Ruling], groups: Groups, by_id: dict[str, Evidence]) -> Iterator[Link]:
+    for ruling in (each for each in reversed(rulings) if each.one in by_id and each.other in by_id):
+        if not ruling.same:
+            groups.keep_apart(ruling.one, ruling.other)
+        elif groups.join(ruling.one, ruling.other):
+            why = f"joined by review on {ruling.made:%Y-%m-%d}" + (f": {ruling.note}" if ruling.note else "")
+            yield Link(ruling.one, ruling.other, "review", 1.0, why)
+
+
+def _is_sure(link: Link, groups: Groups, by_id: dict[str, Evidence], outdone: set[str]) -> bool:
+    """A new title is believed only where neither paper has a better counterpart."""
+    if link.confidence < SURE:
+        return False
+    if link.likeness is None or link.likeness.same_title or link.other in groups.of(link.one):
+        return True
+    has_better = not link.likeness.by_abstract and bool(outdone & {link.one, link.other})
+    return not has_better and not _is_taken(link, groups, by_id)
+
+
+def _is_open(link: Link, groups: Groups, by_id: dict[str, Evidence]) -> bool:
+    is_settled = link.other in groups.of(link.one) or groups.are_apart(link.one, link.other)
+    return not is_settled and not _is_taken(link, groups, by_id)
+
+
+def _is_taken(link: Link, groups: Groups, by_id: dict[str, Evidence]) -> bool:
+    """Each side already has a preprint, or each a peer-reviewed paper, of its own."""
+    sides = [[by_id[each] for each in groups.of(end)] for end in (link.one, link.other)]
+    if all(any(each.id.startswith("arxiv:") for each in side) for side in sides):
+        return True
+    is_published = all(any(each.current.status == Status.PEER_REVIEWED for each in side) for side in sides)
+    return is_published and not (link.likeness and link.likeness.is_copy)
+
+
+def _by_member(links: Iterable[Link]) -> dict[str, list[Join]]:
+    found: defaultdict[str, dict[str, Join]] = defaultdict(dict)
+    for link in links:
+        for member in (link.one, link.other):
+            join = link.seen_from(member)
+            found[member].setdefault(join.other, join)
+    return {member: [joins[other] for other in sorted(joins)] for member, joins in found.items()}
 
 
 def _as_lead(evidence: Evidence) -> tuple[object, ...]:
@@ -98,63 +148,3 @@ def origin(members: Iterable[Evidence]) -> str:
 
 def _as_origin(evidence: Evidence) -> tuple[bool, str]:
     return not evidence.id.startswith(("arxiv:", "GHSA-")), evidence.id
-
-
-def _by_identifier(by_id: dict[str, Evidence]) -> Iterator[Pair]:
-    """One document names the other. An author's claim of a DOI needs the title or authors to agree."""
-    for evidence in by_id.values():
-        for other in (by_id[name] for name in evidence.identifiers if name in by_id):
-            is_claim = other.id.startswith("doi:") and evidence.current.depth != Depth.SUMMARY
-            if not is_claim or _title(evidence) == _title(other) or _names(evidence) & _names(other):
-                yield evidence.id, other.id, "identifier", 1.0
-
-
-def _by_alias(evidence: list[Evidence]) -> Iterator[Pair]:
-    carriers = defaultdict(list)
-    for advisory in (each for each in evidence if each.current.form == Form.ADVISORY):
-        for name in advisory.identifiers:
-            carriers[name].append(advisory.id)
-    for ids in carriers.values():
-        yield from ((one, other, "alias", 1.0) for one, other in combinations(ids, 2))
-
-
-def _by_title(evidence: list[Evidence]) -> Iterator[Pair]:
-    namesakes = defaultdict(list)
-    for paper in (each for each in evidence if each.current.form == Form.PAPER):
-        namesakes[_title(paper)].append(paper)
-    for papers in namesakes.values():
-        for one, other in combinations(papers, 2):
-            if _names(one) & _names(other):
-                yield one.id, other.id, "title", 0.99
-            elif not (_names(one) and _names(other)) and _title_is_enough(one, other):
-                yield one.id, other.id, "title", 0.9
-
-
-def _by_text(evidence: list[Evidence]) -> Iterator[Pair]:
-    """A page that was added without its address, and again with it."""
-    copies = defaultdict(list)
-    for page in (each for each in evidence if each.current.form == Form.ARTICLE):
-        if len(page.current.text) >= _SHORTEST_COPY:
-            copies[page.current.text].append(page)
-    for pages in copies.values():
-        for one, other in combinations(pages, 2):
-            if UNPLACED in (one.current.provider, other.current.provider):
-                yield one.id, other.id, "text", 1.0
-
-
-def _title_is_enough(one: Evidence, other: Evidence) -> bool:
-    both_on_arxiv = one.id.startswith("arxiv:") and other.id.startswith("arxiv:")
-    return not both_on_arxiv and len(meaning(one.current.title).split()) >= _SHORTEST_TITLE
-
-
-def _title(paper: Evidence) -> str:
-    return meaning(paper.current.title).replace(" ", "").replace("$", "")
-
-
-def _names(paper: Evidence) -> set[str]:
-    """Surnames, without accents."""
-    plain = (
-        normalize("NFKD", author).encode("ascii", "ignore").decode() or author
-        for author in paper.current.authors
-    )
-    return {parts[-1] for author in plain if (parts := meaning(author.partition(",")[0]).split())}

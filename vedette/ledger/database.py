@@ -14,7 +14,7 @@ from sqlmodel import create_engine
 
 from vedette.errors import VedetteError
 
-SCHEMA_VERSION = "0002"
+SCHEMA_VERSION = "0003"
 _BUSY_SECONDS = 120
 
 

@@ -5,13 +5,14 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import Connection, Select, select, text
 from sqlmodel import col
 
 from vedette.ledger.observations import to_observation
+from vedette.ledger.revisions import with_standing
 from vedette.ledger.tables import BodyRow, DecisionRow, EvidenceRow, NameRow, ObservationRow
 from vedette.schema.dates import Dated
 from vedette.schema.identifiers import lookup_key
@@ -50,6 +51,11 @@ def judged_by_id(connection: Connection, ids: list[str]) -> list[Judged]:
     return [found[each] for each in ids if each in found]
 
 
+def doubting(connection: Connection) -> Iterator[Judged]:
+    """The documents that may belong to another work."""
+    return _judged(connection, col(DecisionRow.decision).contains('"doubts":'))
+
+
 def find(connection: Connection, name: str) -> list[str]:
     """The ids of the documents known by this name, the one whose own id it is first."""
     key = lookup_key(name)
@@ -60,7 +66,13 @@ def find(connection: Connection, name: str) -> list[str]:
 def search(connection: Connection, words: str, limit: int) -> list[str]:
     """The ids of the current texts that hold all the words, best first."""
     # Quoted, so that nothing typed is read as FTS5 syntax.
-    match = " ".join(f'"{word}"' for word in re.findall(r"\w+(?:[-.]\w+)*", words))
+    return matching(
+        connection, " ".join(f'"{word}"' for word in re.findall(r"\w+(?:[-.]\w+)*", words)), limit
+    )
+
+
+def matching(connection: Connection, match: str, limit: int) -> list[str]:
+    """The same, for an FTS5 query."""
     if not match:
         return []
     query = text(
@@ -88,15 +100,25 @@ def history(connection: Connection, evidence_id: str) -> list[Sighting]:
     ]
 
 
+def seen_with_standing(connection: Connection, since: date, until: date) -> list[str]:
+    """The papers of which a review decision or a publisher's notice arrived on these days, imports aside."""
+    query = text(
+        "SELECT DISTINCT evidence_id FROM observation WHERE run_id IN"
+        " (SELECT id FROM run WHERE trigger NOT IN ('add', 'backfill') AND started < :end"
+        "  AND coalesce(finished, :end) >= :start)"
+        " AND source_id != 'baseline' AND json_extract(details, '$.status') IN ('peer_reviewed', 'workshop')"
+    )
+    return list(connection.scalars(query, {"start": since.isoformat(), "end": f"{until}~"}))
+
+
 def raw_body(connection: Connection, body_hash: str) -> bytes:
     query = select(col(BodyRow.data)).where(col(BodyRow.hash) == body_hash)
     return zlib.decompress(connection.execute(query).scalar_one())
 
 
 def _current() -> Select[Any]:
-    summary = map(
-        col, (EvidenceRow.identifiers, EvidenceRow.published, EvidenceRow.first_seen, EvidenceRow.beside)
-    )
+    derived = ("identifiers", "published", "first_seen", "beside", "former_titles")
+    summary = (getattr(EvidenceRow, name) for name in derived)
     query: Select[Any] = select(ObservationRow).add_columns(*summary)
     return query.join(EvidenceRow, col(EvidenceRow.observation_id) == ObservationRow.id).order_by(
         EvidenceRow.id
@@ -118,8 +140,9 @@ def _observations(connection: Connection, ids: list[int]) -> tuple[Observation, 
 
 
 def _to_evidence(connection: Connection, row: Any) -> Evidence:
+    beside = _observations(connection, json.loads(row.beside)) if row.beside else ()
     return Evidence(
-        current=to_observation(row),
+        current=with_standing(to_observation(row), beside),
         observation_id=row.id,
         content_hash=row.content_hash,
         source_id=row.source_id,
@@ -128,5 +151,6 @@ def _to_evidence(connection: Connection, row: Any) -> Evidence:
         published=Dated.model_validate_json(row.published) if row.published else None,
         seen=datetime.fromisoformat(row.seen),
         first_seen=datetime.fromisoformat(row.first_seen),
-        beside=_observations(connection, json.loads(row.beside)) if row.beside else (),
+        beside=beside,
+        former_titles=tuple(json.loads(row.former_titles)) if row.former_titles else (),
     )

@@ -159,11 +159,12 @@ def _update_evidence(connection: Connection, histories: dict[str, list[Held]]) -
     rows, names = [], []
     for evidence_id, history in histories.items():
         identifiers, published = revisions.identifiers(history), revisions.published(history)
-        beside = revisions.beside(history)
+        beside, titles = revisions.beside(history), revisions.former_titles(history)
         rows.append(
             {
                 "id": evidence_id,
                 "beside": json.dumps(beside) if beside else None,
+                "former_titles": json.dumps(titles) if titles else None,
                 "observation_id": revisions.current(history).id,
                 "identifiers": json.dumps(identifiers),
                 "published": published and published.stored(),
@@ -173,9 +174,7 @@ def _update_evidence(connection: Connection, histories: dict[str, list[Held]]) -
         keys = {lookup_key(name) for name in (evidence_id, *identifiers)}
         names += [{"key": key, "evidence_id": evidence_id} for key in keys]
     upsert = insert(EvidenceRow)
-    changing = {
-        name: upsert.excluded[name] for name in ("observation_id", "identifiers", "published", "beside")
-    }
+    changing = {name: upsert.excluded[name] for name in rows[0].keys() - {"id", "first_seen"}}
     connection.execute(upsert.on_conflict_do_update(index_elements=["id"], set_=changing), rows)
     connection.execute(insert(NameRow).on_conflict_do_nothing(), names)
 

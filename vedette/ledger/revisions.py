@@ -3,18 +3,20 @@
 Each provider has one standing text, its head. Only a provider's own texts revise each other.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from vedette.schema.dates import Dated
 from vedette.schema.observation import KEV, UNPLACED, Observation
-from vedette.schema.vocabulary import Depth, Form
+from vedette.schema.vocabulary import Depth, Form, Status
 
 # At equal depth, the earlier provider supplies the current text.
 PRECEDENCE = (
-    *("arxiv", "proceedings", "crossref", "openreview", "openalex", "semanticscholar"),
+    *("arxiv", "proceedings", "crossref", "openreview", "dblp", "openalex", "semanticscholar"),
     *("osv", "github", "github-repository", "cve", "nvd", "avid", KEV),
     *("page", "pdf", "html", "markdown", "feed", "baseline", UNPLACED),
+    *("openreview-import", "curation", "web"),
 )
 _STAMPED_IN_BULK = (KEV, "feed")  # Often every entry bears the time at which the whole file was built.
 _UNDATED = datetime.min.replace(tzinfo=UTC)
@@ -74,9 +76,32 @@ def current(history: list[Held]) -> Held:
 
 
 def beside(history: list[Held]) -> list[int]:
-    """An advisory's other standing texts, which may disagree with the current one or add to it."""
-    others = _heads(history)[1:] if history[0].observation.form == Form.ADVISORY else []
+    """The other standing texts of an advisory or paper, which may disagree with the current one."""
+    others = _heads(history)[1:] if history[0].observation.form != Form.ARTICLE else []
     return [held.id for held in others if held.observation.depth != Depth.SUMMARY]
+
+
+def former_titles(history: list[Held]) -> list[str]:
+    now = current(history).observation
+    versions = (held.observation for held in history if held.provider == now.provider)
+    return sorted({each.title for each in versions if each.form == Form.PAPER} - {now.title})
+
+
+def with_standing(now: Observation, others: Sequence[Observation]) -> Observation:
+    """A paper's text is the fullest provider's. Its standing is from the first in precedence to know it."""
+    if now.form != Form.PAPER or not others:
+        return now
+    by_provider = {_rank(each.provider): each for each in reversed([now, *others])}
+    records = [by_provider[rank] for rank in sorted(by_provider)]
+    authority = next((each for each in records if each.status != Status.UNKNOWN), records[0])
+    standing = {
+        "status": authority.status,
+        "venue": authority.venue,
+        "withdrawn": any(each.withdrawn for each in records),
+    }
+    for name in ("authors", "notices", "imprint", "claimed_venue"):
+        standing[name] = next(filter(None, (getattr(each, name) for each in records)), getattr(now, name))
+    return now.model_copy(update=standing)
 
 
 def identifiers(history: list[Held]) -> list[str]:
@@ -109,7 +134,7 @@ def _heads(history: list[Held]) -> list[Held]:
     heads = list({held.provider: held for held in standing}.values())
     if len(heads) < 2:
         return heads
-    heads.sort(key=lambda head: (PRECEDENCE.index(head.provider.partition(":")[0]), head.provider))
+    heads.sort(key=lambda head: (_rank(head.provider), head.provider))
     retraction = heads[0] if heads[0].observation.withdrawn else None
 
     def fullness(head: Held) -> tuple[bool, bool, int]:
@@ -117,6 +142,10 @@ def _heads(history: list[Held]) -> list[Held]:
         return head.provider == UNPLACED, head is not retraction, depth
 
     return sorted(heads, key=fullness)
+
+
+def _rank(provider: str) -> int:
+    return PRECEDENCE.index(provider.partition(":")[0])
 
 
 def _from_same_source(history: list[Held], arrival: Held) -> list[Held]:

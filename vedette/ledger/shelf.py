@@ -52,10 +52,14 @@ class Shelf:
             return {row.id: row.promoted for row in connection.execute(text(f"{query} ORDER BY 1"))}
 
     def papers(self) -> list[Observation]:
-        """The relevant ones."""
+        """The relevant ones, once under each title that they have had."""
         with self.ledger.reading() as connection:
-            relevant = (each.current for each, _ in evidence.judged(connection, relevant_only=True))
-            return [each for each in relevant if each.form == Form.PAPER]
+            return [
+                each.current.model_copy(update={"title": title})
+                for each, _ in evidence.judged(connection, relevant_only=True)
+                if each.current.form == Form.PAPER
+                for title in (each.current.title, *each.former_titles)
+            ]
 
     def cves(self) -> list[str]:
         """Those that a relevant advisory bears as its id or an alias."""

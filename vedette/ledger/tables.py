@@ -84,7 +84,32 @@ class EvidenceRow(SQLModel, table=True):
     identifiers: str
     published: str | None = None
     first_seen: str
-    beside: str | None = None  # Of an advisory: the ids of its other providers' standing observations
+    beside: str | None = None  # Of an advisory or paper: the ids of other providers' standing observations
+    former_titles: str | None = None  # Of a paper
+
+
+class ReviewRow(SQLModel, table=True):
+    """A person's word on a document, or on two. The hashes pin the texts that they saw."""
+
+    __tablename__ = "review"
+    id: int | None = Field(default=None, primary_key=True)
+    kind: str
+    evidence_id: str
+    content_hash: str
+    other_id: str | None = None
+    other_hash: str | None = None
+    note: str | None = None
+    made: str
+
+
+class RecheckRow(SQLModel, table=True):
+    """How often a work has been looked up, and when last. A try that failed does not count."""
+
+    __tablename__ = "recheck"
+    work: str = Field(primary_key=True)
+    checks: int
+    checked: str | None = None
+    tried: str
 
 
 class NameRow(SQLModel, table=True):

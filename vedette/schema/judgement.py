@@ -10,7 +10,7 @@ from vedette.schema.incident import CapabilityPath
 from vedette.schema.value import Cited, Value
 from vedette.schema.vocabulary import Depth, Domain, Family, Form, Kind, Lane, Promotion, Refusal, Status
 
-JoinBasis = Literal["identifier", "alias", "title", "text"]
+JoinBasis = Literal["identifier", "alias", "title", "text", "similarity", "review"]
 
 
 class Link(Value):
@@ -55,6 +55,7 @@ class Join(Value):
     other: str
     basis: JoinBasis
     confidence: float
+    why: str = ""
 
 
 class Bypass(Value):
@@ -107,6 +108,8 @@ class IntelligenceObject(Value):
     claim: Cited | None = None
     relations: tuple[Relation, ...] = ()
     paper_revision: int | None = None
+    retracted: bool = False
+    notices: tuple[str, ...] = ()  # Of corrections and retractions
 
     # System and model cards
     model_version: str | None = None
@@ -161,6 +164,7 @@ class Decision(Value):
     work: str
     same_work_as: tuple[str, ...] = ()
     joins: tuple[Join, ...] = ()
+    doubts: tuple[Join, ...] = ()  # Suggestions for review, which join nothing
     relevant: bool = False
     families: tuple[Family, ...] = ()
     reason: Promotion | Refusal = Refusal.OFF_TOPIC

@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -71,6 +71,28 @@ class Affected(Value):
         return "; ".join(each.spelled() for each in self.release_ranges) or listed or "versions not stated"
 
 
+NoticeKind = Literal["correction", "concern", "retraction"]
+
+
+class Notice(Value):
+    """A publisher's later word on a paper."""
+
+    kind: NoticeKind
+    id: Line | None = None
+    day: date | None = None
+
+
+class Imprint(Value):
+    """What a citation needs beyond the venue."""
+
+    in_journal: bool = False
+    year: int | None = Field(default=None, description="The venue's, where a paper was public before it")
+    volume: Line | None = None
+    issue: Line | None = None
+    pages: Line | None = None
+    publisher: Line | None = None
+
+
 class Observation(Value):
     """One provider's text for one document at one time."""
 
@@ -103,6 +125,9 @@ class Observation(Value):
     exploited_since: date | None = Field(default=None, description="When KEV listed the flaw")
     model: Line | None = Field(default=None, description="The model version that a system card is about")
     stand_in: bool = Field(default=False, description="From a fallback, until the usual channel answers")
+    claimed_venue: Line | None = Field(default=None, description="By the word of someone with no say in it")
+    notices: tuple[Notice, ...] = ()
+    imprint: Imprint | None = None
 
     def content_hash(self) -> str:
         """Differs between two observations exactly when their meaning does."""
@@ -118,7 +143,8 @@ class Observation(Value):
         lists = (self.aliases, self.scores, self.weaknesses, set(map(without_tracking, self.references)))
         words = [meaning(self.title), meaning(without_tracking(self.text))]
         content = [*words, self.withdrawn, self.severity, sorted(affected)]
-        return hashlib.sha256(json.dumps([*content, *map(sorted, lists)]).encode()).hexdigest()
+        notices = sorted(f"{each.kind} {each.id}" for each in self.notices)
+        return hashlib.sha256(json.dumps([*content, *map(sorted, lists), *notices]).encode()).hexdigest()
 
 
 class Trace(NamedTuple):
@@ -180,11 +206,17 @@ class Evidence:
     published: Dated | None
     first_seen: datetime
     seen: datetime  # When the current text arrived
-    beside: tuple[Observation, ...] = ()  # Of an advisory: what its other databases say now
+    beside: tuple[Observation, ...] = ()  # Of an advisory or a paper: what its other providers say now
+    former_titles: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
         return self.current.id
+
+    @property
+    def year(self) -> int | None:
+        of_venue = self.current.imprint.year if self.current.imprint else None
+        return of_venue or (self.published.day.year if self.published else None)
 
     @property
     def standing(self) -> tuple[Observation, ...]:

@@ -179,3 +179,23 @@ class Outcome(StrEnum):
     @property
     def is_shortfall(self) -> bool:
         return self.is_failure or self == Outcome.PARTIAL
+
+
+_PROVIDERS = {
+    "arxiv": "arXiv",
+    "proceedings": "the venue's list of accepted papers",
+    "crossref": "Crossref",
+    "openreview": "OpenReview",
+    "openreview-import": "a copy on OpenReview",
+    "dblp": "DBLP",
+    "openalex": "OpenAlex",
+    "semanticscholar": "Semantic Scholar",
+    "baseline": "Vedette's baseline",
+    "web": "a web search",
+    "curation": "a community list",
+}
+
+
+def provider_name(provider: str) -> str:
+    kind = provider.partition(":")[0]
+    return _PROVIDERS.get(kind, kind)

@@ -1,7 +1,7 @@
 """What every kind of source is given for one poll."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
@@ -15,7 +15,6 @@ from vedette.schema.vocabulary import Outcome
 from vedette.settings import Settings
 from vedette.sources.fetching.client import Client, Manner
 from vedette.sources.fetching.replies import FetchError, Reply
-from vedette.sources.formats.records import load_json
 from vedette.sources.portfolio import Portfolio
 from vedette.sources.source import SITE_KINDS, Source
 
@@ -36,6 +35,7 @@ class Surroundings:
     client: Client
     shelf: Shelf
     is_relevant: Callable[[Observation], bool]
+    resembling: Callable[[Sequence[Observation], Iterable[Observation]], list[Observation]]
     since: date | None = None  # A backfill
     recheck: bool = False  # Read held pages again, whether they are due or not
 
@@ -155,13 +155,3 @@ def state_key(source: Source) -> str:
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
-
-
-def json_object(reply: Reply, key: str, provider: str) -> dict[str, Any]:
-    """Status 200 proves little, so the reply must be an object with this key."""
-    if reply.body.lstrip().startswith(b"<"):
-        raise ValueError(f"not a reply of {provider}: it is an HTML page")
-    document = load_json(reply.text)
-    if not isinstance(document, dict) or document.get(key) is None:
-        raise ValueError(f"not a reply of {provider}: it has no '{key}'")
-    return document

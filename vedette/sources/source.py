@@ -106,6 +106,16 @@ class Source(Value):
             raise ValueError("a source of kind proceedings needs the venue's 'name' and 'year'")
         return self
 
+    @model_validator(mode="after")
+    def _curation_sets_no_status(self) -> Self:
+        if self.lane == Lane.CURATION and (
+            self.kind == "proceedings" or self.site.status != Status.COMMUNITY
+        ):
+            raise ValueError(
+                "lane curation only suggests papers, so it has no 'authority' and is no proceedings"
+            )
+        return self
+
     @property
     def site(self) -> Site:
         places = (urlsplit(self.url).netloc.rpartition("@")[2],) if self.at is None else self.at

@@ -50,6 +50,8 @@ class Manner:
     """How one provider is asked."""
 
     pace: float = 0  # Seconds between requests to one host
+    queue: str = ""  # Providers behind one host, such as a mirror, each take their own turns
+    attempts: int | None = None
     seconds: float = 30  # For one request, its body included
     crawls: bool = False  # It reads pages rather than an API, so robots rules apply
     headers: Mapping[str, str] = field(default_factory=dict)
@@ -97,14 +99,21 @@ class Client:
         def would_wait_too_long(state: RetryCallState) -> bool:
             return state.upcoming_sleep > min(self._limits.longest_wait_seconds, deadline - time.monotonic())
 
+        is_last = stop_after_attempt(manner.attempts or self._limits.attempts)
         retrying = Retrying(
             retry=retry_if_exception(lambda error: isinstance(error, FetchError) and error.retry),
             wait=wait,
-            stop=lambda state: stop_after_attempt(self._limits.attempts)(state) or would_wait_too_long(state),
+            stop=lambda state: is_last(state) or would_wait_too_long(state),
             sleep=self._sleep,
             reraise=True,
         )
         return retrying(self._attempt, url, manner, deadline, question)
+
+    def check_offline(self, url: str) -> None:
+        try:
+            self._gate.check_offline(endpoint(url)[0])
+        except Offline as refusal:
+            raise Unreachable(str(refusal), Outcome.SKIPPED) from None
 
     def sitemaps(self, url: str, manner: Manner, deadline: float) -> list[str]:
         """Those that the site's robots.txt names."""
@@ -173,7 +182,9 @@ class Client:
         host = endpoint(url)
         self._gate.check_offline(host[0])
         delay = self._robots.admit(url, self._for_robots(manner, deadline)) if manner.crawls else 0
-        wait = take_turn(self._folder, host, max(manner.pace, delay), deadline - time.monotonic())
+        wait = take_turn(
+            self._folder, host, max(manner.pace, delay), deadline - time.monotonic(), manner.queue
+        )
         if wait is None:
             raise OutOfTime(
                 "ran out of time" + f"; robots.txt asks for {delay:g} s between requests" * (delay > 0)

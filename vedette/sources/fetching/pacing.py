@@ -15,9 +15,9 @@ def host_file(folder: Path, host: Endpoint, suffix: str) -> Path:
     return folder / f"{hashlib.sha256(repr(host).encode()).hexdigest()[:20]}.{suffix}"
 
 
-def take_turn(folder: Path, host: Endpoint, pace: float, within: float) -> float | None:
+def take_turn(folder: Path, host: Endpoint, pace: float, within: float, queue: str = "") -> float | None:
     """The seconds until this request's turn; None, with no turn taken, if that is not `within` seconds."""
-    file = host_file(folder, host, "turn")
+    file = host_file(folder, host, f"{queue}turn")
     with FileLock(host_file(folder, host, "lock")):
         try:
             next_turn = float(file.read_text())

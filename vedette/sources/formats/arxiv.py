@@ -45,5 +45,6 @@ def _fields(entry: etree._Element) -> dict[str, object]:
         "authors": [name.text for name in entry.findall(f"{_ATOM}author/{_ATOM}name") if name.text],
         "categories": [category.get("term", "") for category in entry.findall(f"{_ATOM}category")],
         "comment": entry.findtext(f"{_ARXIV}comment"),
+        "journal_ref": entry.findtext(f"{_ARXIV}journal_ref"),
         "doi": entry.findtext(f"{_ARXIV}doi"),
     }

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vedette.schema.observation import Forecast, Item, Observation, Rejection
-from vedette.sources.formats import crossref, openalex
+from vedette.sources.formats import crossref, dblp, openalex, openreview, semanticscholar
 from vedette.sources.formats.avid import parse_avid
 from vedette.sources.formats.cve import parse_cve
 from vedette.sources.formats.epss import parse_forecast
@@ -29,6 +29,9 @@ _TELLING_KEYS: list[tuple[set[str], Parser]] = [
     ({"data_type", "metadata"}, parse_avid),
     ({"DOI", "type"}, crossref.parse_work),
     ({"authorships"}, openalex.parse_work),
+    ({"paperId"}, semanticscholar.parse_paper),
+    ({"forum", "content"}, openreview.parse_note),
+    ({"key", "type", "authors"}, dblp.parse_entry),
 ]
 # The key under which a reply holds its records, and another that shows it to be such a reply.
 _ENVELOPES = (
@@ -39,6 +42,8 @@ _ENVELOPES = (
     ("data", "status-code"),
     ("items", "total-results"),
     ("results", "meta"),
+    ("data", "total"),
+    ("notes", "count"),
 )
 
 
@@ -70,6 +75,8 @@ def _unwrapped(document: Any) -> Any:
         return document
     if "message-type" in document and isinstance(document.get("message"), dict):
         return _unwrapped(document["message"])
+    if isinstance(document.get("result"), dict) and "hits" in document["result"]:
+        return dblp.entries_of_json(document)
     for key, sign in _ENVELOPES:
         if sign in document and isinstance(document.get(key), list):
             shared = {"dateReleased": document.get("dateReleased")} if sign == "catalogVersion" else {}

@@ -11,6 +11,7 @@ from vedette.schema.dates import Dated, read_date
 from vedette.schema.identifiers import arxiv_id, canonical_url, doi_id, fallback_id
 from vedette.schema.observation import Observation
 from vedette.schema.text import meaning, one_line
+from vedette.schema.venues import is_archive, is_side_track, is_workshop
 from vedette.schema.vocabulary import Depth, Form, Lane, Status
 from vedette.sources.formats.wire import Day, Moment, Wire
 
@@ -53,6 +54,7 @@ class _Preprint(_Paper):
     published: Day = None
     updated: Moment = None
     comment: str | None = None
+    journal_ref: str | None = None
 
 
 class _Publication(_Paper):
@@ -79,6 +81,7 @@ def parse_preprint(record: dict[str, Any]) -> Observation:
         aliases=(doi,) if doi else (),
         categories=tuple(entry.categories),
         comment=entry.comment,
+        claimed_venue=entry.journal_ref,
         version=entry.version or version,
         published=entry.published or _month_of(own_id),
         revised=entry.updated,
@@ -120,7 +123,9 @@ def paper(
     url = own_id.replace("doi:", "https://doi.org/", 1) if own_id.startswith("doi:") else own_id
     if own_id.startswith("arxiv:"):  # Indexes get the status and date of a preprint wrong.
         url, status = own_id.replace("arxiv:", "https://arxiv.org/abs/"), Status.PREPRINT
-        fields |= {"published": _month_of(own_id), "venue": None}
+        claimed = fields.get("venue") or fields.get("claimed_venue")
+        fields |= {"published": _month_of(own_id), "venue": None, "imprint": None}
+        fields["claimed_venue"] = None if is_archive(claimed or "") else claimed
     return Observation(
         id=own_id,
         provider=provider,
@@ -139,8 +144,11 @@ def paper_id(name: str) -> str | None:
     return preprint[0] if preprint else doi
 
 
-def reviewed_status(venue: str) -> Status:
-    return Status.WORKSHOP if "workshop" in venue.lower() else Status.PEER_REVIEWED
+def reviewed_status(venue: str, title: str = "") -> Status:
+    """Of a paper that is known to have appeared there."""
+    if is_archive(venue):
+        return Status.PREPRINT
+    return Status.WORKSHOP if is_workshop(venue) or is_side_track(title) else Status.PEER_REVIEWED
 
 
 def publication_id(doi: str | None, url: str | None, venue: str, year: int | None, title: str) -> str:
@@ -150,7 +158,7 @@ def publication_id(doi: str | None, url: str | None, venue: str, year: int | Non
 
 
 def _status(decision: str, place: str) -> Status:
-    if decision in _NOT_ACCEPTED or re.match(r"\s*(arxiv|corr)\b", place, re.I):
+    if decision in _NOT_ACCEPTED or is_archive(place):
         return Status.PREPRINT
     if decision not in ("accepted", "published"):
         return Status.UNKNOWN

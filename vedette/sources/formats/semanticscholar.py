@@ -4,10 +4,12 @@ from typing import Any
 
 from vedette.schema.dates import read_date
 from vedette.schema.observation import Observation
+from vedette.schema.venues import is_archive
 from vedette.schema.vocabulary import Status
 from vedette.sources.formats.papers import paper, paper_id
 from vedette.sources.formats.wire import Day, Wire
 
+PAGE = "https://www.semanticscholar.org/paper/"
 FIELDS = "title,abstract,authors,externalIds,venue,year,publicationDate"
 
 
@@ -37,7 +39,7 @@ def parse_paper(record: dict[str, Any]) -> Observation | None:
     if not found.title.strip():
         return None
     preprint = paper_id(found.externalIds.ArXiv)
-    page = f"https://www.semanticscholar.org/paper/{found.paperId}"
+    page = PAGE + found.paperId
     return paper(
         paper_id(found.externalIds.DOI) or preprint or page,
         "semanticscholar",
@@ -47,6 +49,6 @@ def parse_paper(record: dict[str, Any]) -> Observation | None:
         authors=[each.name for each in found.authors],
         aliases=filter(None, [preprint]),
         names=(page,),
-        venue=found.venue,
+        claimed_venue=None if is_archive(found.venue or "") else found.venue,
         published=found.publicationDate or read_date(found.year),
     )

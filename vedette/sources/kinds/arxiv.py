@@ -11,8 +11,9 @@ from vedette.schema.vocabulary import Lane, Outcome
 from vedette.sources.clusters import BROAD_TERMS, CATEGORIES, CLUSTERS, specific_terms
 from vedette.sources.fetching.replies import FetchError
 from vedette.sources.formats.arxiv import ResultPage, parse_results
-from vedette.sources.kinds.arxiv_fallback import ARXIV, read_instead
+from vedette.sources.kinds.arxiv_fallback import read_instead
 from vedette.sources.poll import Poll, state_key
+from vedette.sources.scholarly.manners import ARXIV
 from vedette.sources.windows import Reach, windows
 
 PAGE_SIZE = 100

@@ -6,12 +6,10 @@ from urllib.parse import urlencode, urljoin, urlsplit
 
 from vedette.schema.observation import Record, Rejection
 from vedette.sources.clusters import CATEGORIES
-from vedette.sources.fetching.client import Manner
 from vedette.sources.fetching.replies import FetchError
 from vedette.sources.formats.arxiv_fallback import parse_announcements, parse_harvest
 from vedette.sources.poll import Poll
-
-ARXIV = Manner(pace=3)
+from vedette.sources.scholarly.manners import ARXIV
 
 
 def read_instead(poll: Poll, since: date) -> Iterator[Record | Rejection]:

@@ -14,7 +14,8 @@ from vedette.sources.formats.avid import parse_avid
 from vedette.sources.formats.github import parse_github
 from vedette.sources.formats.records import load_json, parse_each
 from vedette.sources.kinds.stamped import read_records
-from vedette.sources.poll import Poll, json_object
+from vedette.sources.poll import Poll
+from vedette.sources.shapes import json_object
 from vedette.sources.windows import Reach, windows
 
 REACH = Reach(first=timedelta(days=7), overlap=timedelta(days=1))

@@ -5,20 +5,22 @@ Their results are ranked and have no sharp end, so each search is read down to a
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime, time, timedelta
+from datetime import timedelta
 from typing import Any
 
 from vedette.ledger import runs
 from vedette.schema.dates import now
 from vedette.schema.observation import Item, Record
 from vedette.schema.text import meaning
-from vedette.schema.vocabulary import Outcome
 from vedette.sources.clusters import CLUSTERS, specific_terms
-from vedette.sources.fetching.client import Manner
-from vedette.sources.fetching.replies import FetchError, Reply, throttled
+from vedette.sources.fetching.replies import FetchError
 from vedette.sources.formats import crossref, openalex, openreview, semanticscholar
-from vedette.sources.formats.records import Parser, load_json, parse_each
-from vedette.sources.poll import Poll, json_object
+from vedette.sources.formats.records import Parser, parse_each
+from vedette.sources.poll import Poll
+from vedette.sources.scholarly import manners
+from vedette.sources.scholarly.line import out_of_budget
+from vedette.sources.scholarly.openreview import notes_in
+from vedette.sources.shapes import checked, json_object
 from vedette.sources.windows import Reach, Window, windows
 
 PAGE_SIZE = 100
@@ -27,8 +29,6 @@ BY_INDEX_DATE = Reach(first=timedelta(days=14), overlap=timedelta(days=2), longe
 # Only the date of publication can be asked for, and a paper may be indexed weeks after it.
 BY_PUBLICATION = Reach(first=timedelta(days=30), overlap=timedelta(days=30), longest=timedelta(days=90))
 UNDATED = Reach(first=timedelta(days=1), overlap=timedelta(days=1))
-# Half of what OpenAlex allows in a day, without a key and with one. The rest is the user's.
-OPENALEX_SEARCHES = {False: 50, True: 500}
 
 
 @dataclass(frozen=True)
@@ -104,48 +104,34 @@ def _contradicts_arxiv(poll: Poll, item: Item) -> bool:
     return True
 
 
-def _checked(records: Any, is_first: bool, total: Any, provider: str) -> list[Any]:
-    if not isinstance(records, list):
-        raise ValueError(f"not a list of results from {provider}")
-    if not records and is_first and total:
-        raise ValueError(f"{provider} returned an empty page, of {total} results")
-    return records
-
-
 def _search_crossref(poll: Poll, terms: list[str], window: Window, cursor: str | None) -> Results:
-    from vedette.sources.kinds.crossref_request import works_page  # habanero is slow to import.
-
-    contact, replies = poll.around.settings.contact, []
-
-    def send(query: dict[str, Any]) -> dict[str, Any]:
-        url = poll.url("/works", **query, **({"mailto": contact} if contact else {}))
-        replies.append(poll.get(url, Manner(pace=0.4 if contact else 1.1)))
-        answer = json_object(replies[0], "message", "Crossref")
-        if not isinstance(answer["message"], dict) or "total-results" not in answer["message"]:
-            raise ValueError("not a list of results from Crossref")
-        return answer
+    from vedette.sources.scholarly.crossref_request import works_query  # habanero is slow to import.
 
     start, stop = window.start.date(), window.stop.date()
     # A new citation indexes an old paper again, so the date of publication is bounded too.
     span = {"from_index_date": start, "until_index_date": stop, "from_pub_date": start - timedelta(days=365)}
     span = {"from_pub_date": start, "until_pub_date": stop} if poll.around.since else span
     filters = {**span, "type": list(crossref.PAPER_TYPES)}
-    page = works_page(send, " ".join([*terms, "language model"]), filters, cursor or "*", PAGE_SIZE)
-    records = _checked(page.get("items"), cursor is None, page["total-results"], "Crossref")
+    words, settings = " ".join([*terms, "language model"]), poll.around.settings
+    query = works_query(query=words, filter=filters, limit=PAGE_SIZE, cursor=cursor or "*")
+    query |= {"mailto": settings.contact} if settings.contact else {}
+    reply = poll.get(poll.url("/works", **query), manners.crossref(settings))
+    page = json_object(reply, "message", "Crossref")["message"]
+    if not isinstance(page, dict) or "total-results" not in page:
+        raise ValueError("not a list of results from Crossref")
+    records = checked(page.get("items"), cursor is None, page["total-results"], "Crossref")
     if not records and cursor and page["total-results"] > (poll.source.limit or EACH_SEARCH):
         raise ValueError(f"Crossref returned an empty page, of {page['total-results']} results")
     is_full = len(records) >= page.get("items-per-page", PAGE_SIZE) and len(records) < page["total-results"]
-    return Results(records, replies[0].body, page.get("next-cursor") if is_full else None)
+    return Results(records, reply.body, page.get("next-cursor") if is_full else None)
 
 
 def _search_openalex(poll: Poll, terms: list[str], window: Window, cursor: str | None) -> Results:
-    key = poll.around.settings.provider_key("openalex")
-    manner = Manner(
-        pace=0.2, credentials={"Authorization": f"Bearer {key}"} if key else {}, explain=_openalex_refusal
-    )
-    midnight = datetime.combine(now().date() + timedelta(days=1), time(), UTC)
-    if not runs.spend(poll.around.shelf.ledger, "openalex", OPENALEX_SEARCHES[bool(key)]):
-        raise throttled("today's budget of searches is spent", (midnight - now()).total_seconds())
+    manner, daily = manners.openalex(poll.around.settings), manners.openalex_budget(poll.around.settings)
+    # Polls take at most half of the day's searches. The rest is the user's.
+    for budget, most in (("openalex-polls", daily // 2), ("openalex", daily)):
+        if not runs.spend(poll.around.shelf.ledger, budget, most):
+            out_of_budget(most)
     span = f"from_publication_date:{window.start:%Y-%m-%d}"
     # A journal may date a paper by an issue that is still to come.
     span += f",to_publication_date:{window.stop:%Y-%m-%d}" if window.stop.date() < now().date() else ""
@@ -155,48 +141,29 @@ def _search_openalex(poll: Poll, terms: list[str], window: Window, cursor: str |
     )
     page = json_object(reply, "results", "OpenAlex")
     about = page.get("meta") or {}
-    records = _checked(page["results"], cursor is None, about.get("count"), "OpenAlex")
+    records = checked(page["results"], cursor is None, about.get("count"), "OpenAlex")
     if not records and about.get("next_cursor"):
         raise ValueError("OpenAlex returned an empty page before its last")
     is_all = cursor is None and len(records) >= (about.get("count") or 0)
     return Results(records, reply.body, None if is_all else about.get("next_cursor"))
 
 
-def _openalex_refusal(reply: Reply) -> FetchError | None:
-    """429 also means that a feature is not free, which no wait will change."""
-    try:
-        said = load_json(reply.text) if reply.status in (429, 503) else None
-    except ValueError:
-        return None
-    if not isinstance(said, dict):
-        return None
-    if said.get("error") == "Plan upgrade required":
-        return FetchError("OpenAlex wants a paid plan for this query", Outcome.BLOCKED, status=reply.status)
-    if isinstance(wait := said.get("retryAfter"), int) and "retry-after" not in reply.headers:
-        return throttled(f"HTTP {reply.status}", wait, reply.status)
-    return None
-
-
 def _search_semanticscholar(poll: Poll, terms: list[str], window: Window, cursor: str | None) -> Results:
-    key = poll.around.settings.provider_key("semanticscholar")
     query = {
         "query": " | ".join(f'"{term}"' for term in terms),
         "publicationDateOrYear": f"{window.start:%Y-%m-%d}:{window.stop:%Y-%m-%d}",
         "fields": semanticscholar.FIELDS,
     }
     url = poll.url("/graph/v1/paper/search/bulk", **query, **({"token": cursor} if cursor else {}))
-    reply = poll.get(url, Manner(pace=1.1, credentials={"x-api-key": key} if key else {}))
+    reply = poll.get(url, manners.semanticscholar(poll.around.settings))
     page = json_object(reply, "total", "Semantic Scholar")
-    records = _checked(page.get("data", []), cursor is None, page["total"], "Semantic Scholar")
+    records = checked(page.get("data", []), cursor is None, page["total"], "Semantic Scholar")
     return Results(records, reply.body, page.get("token") if records else None)
 
 
 def _search_openreview(poll: Poll, terms: list[str], window: Window, cursor: str | None) -> Results:
     offset = int(cursor or 0)
     url = poll.url("/notes/search", term=" ".join(terms), source="forum", limit=PAGE_SIZE, offset=offset)
-    reply = poll.get(url, Manner(pace=1))
-    page = json_object(reply, "notes", "OpenReview")
-    if page.get("searchUnavailable"):
-        raise FetchError("OpenReview's search is out of service")
-    records = _checked(page["notes"], cursor is None, page.get("count"), "OpenReview")
+    reply = poll.get(url, manners.openreview(poll.around.settings))
+    records = notes_in(reply, cursor is None)
     return Results(records, reply.body, str(offset + PAGE_SIZE) if len(records) >= PAGE_SIZE else None)

@@ -10,7 +10,8 @@ from vedette.sources.fetching.client import Manner
 from vedette.sources.fetching.replies import FetchError, Reply, throttled
 from vedette.sources.formats.nvd import parse_nvd
 from vedette.sources.formats.records import parse_each
-from vedette.sources.poll import Poll, json_object
+from vedette.sources.poll import Poll
+from vedette.sources.shapes import json_object
 from vedette.sources.windows import Reach, Window, windows
 
 PAGE_SIZE = 500

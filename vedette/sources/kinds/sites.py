@@ -1,10 +1,8 @@
 """Kinds `feed`, `sitemap`, `list` and `page`: four ways to learn which pages a site has."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
-from vedette.schema.identifiers import arxiv_id
 from vedette.schema.observation import Item, Observation, Record, Rejection
 from vedette.schema.vocabulary import Depth, Form, Lane
 from vedette.sources.article import is_markdown
@@ -19,12 +17,12 @@ from vedette.sources.formats.sitemap import parse_sitemap
 from vedette.sources.formats.traces import shared_slugs, slug_of, traces
 from vedette.sources.pages import Pages
 from vedette.sources.poll import Poll
+from vedette.sources.scholarly.lists import curated_papers, keep
 from vedette.sources.tracked import CRAWLING
 
 FEED_ARTICLES, SITE_ARTICLES = 25, 100
 MOST_SITEMAPS = 100
 _FULL_FEED = 10  # A feed of at least so many entries has probably dropped older ones.
-_ARXIV_LINK = re.compile(r"arxiv\.org/(?:abs|pdf|html)/\d{4}\.\d{4,5}")
 
 
 def poll_feed(poll: Poll) -> Iterator[Item]:
@@ -127,9 +125,10 @@ def _notice_overflow(poll: Poll, ids: list[str]) -> None:
 
 def _took_papers(poll: Poll, reply: Reply) -> bool:
     """A curated list only points to papers. The arXiv source fetches them from arXiv itself."""
-    links = _ARXIV_LINK.findall(reply.text) if poll.source.lane == Lane.CURATION else []
-    papers = sorted({found[0] for link in links if (found := arxiv_id(link))}, reverse=True)
+    pointers = curated_papers(reply) if poll.source.lane == Lane.CURATION else []
+    papers = sorted({each.id for each in pointers if each.id.startswith("arxiv:")}, reverse=True)
     if papers:
+        keep(poll.around.settings, poll.source, pointers)
         poll.state["papers"], poll.listed = papers, len(papers)
         poll.remember(poll.source.url, reply, len(papers), 0)
     return bool(papers)
