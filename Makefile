@@ -24,6 +24,8 @@ lint: .venv/.dev
 
 bench: .venv/.run
 	$(BIN)/python -m benchmarks.polling
+	$(BIN)/python -m benchmarks.search
+	$(BIN)/python -m benchmarks.matching $(CORPUS)
 	$(BIN)/python -m benchmarks.ingest $(CORPUS)
 
 train: .venv/.dev

@@ -7,6 +7,7 @@ import pytest
 import trustme
 
 from tests.support.command import Vedette
+from tests.support.providers import Providers
 from tests.support.server import Server
 from vedette.ledger import open_ledger
 from vedette.sources.fetching.client import Limits
@@ -82,3 +83,14 @@ def later(time_machine):
 def impatient(monkeypatch):
     """Retries without their pauses."""
     monkeypatch.setattr("vedette.sources.fetching.client.Limits", partial(Limits, backoff_seconds=0.001))
+
+
+@pytest.fixture
+def providers(vedette, server, impatient):
+    return Providers(vedette, server)
+
+
+@pytest.fixture
+def no_graph(monkeypatch):
+    """For tests that store often and never read the graph, whose file takes a third of a second to write."""
+    monkeypatch.setattr("vedette.pipeline.update_graph", lambda _: None)

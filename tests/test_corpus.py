@@ -223,3 +223,14 @@ def test_real_list_pages_give_their_posts_and_no_menu(corpus):
         found.append(read_list(as_html(text) if row["file"].endswith(".md") else text, row["url"]))
     assert sorted(map(len, found)) == [5, 5, 9, 9, 10, 209, 211]
     assert all(lead.title and lead.published for leads in found for lead in leads)
+
+
+def test_preprints_meet_their_publications(loaded, corpus):
+    lines = loaded.export()
+    by_key = {name: line["id"] for line in lines.values() for name in line["identifiers"]}
+    judged = Counter(
+        (by_key[row["published_id"]] in lines[f"arxiv:{row['arxiv_id']}"]["same_work_as"], row["same"])
+        for row in rows(corpus / "gold/same-work.jsonl")
+    )
+    right = judged[True, True]
+    assert right / (right + judged[True, False]) >= 0.99 and right / (right + judged[False, True]) >= 0.97

@@ -23,7 +23,7 @@ def scores(name: str, pairs: Iterable[tuple[bool, bool]]) -> str:
     right = sum(predicted and labelled for predicted, labelled in listed)
     predicted, labelled = (sum(column) for column in zip(*listed, strict=True))
     precision, recall = right / max(predicted, 1), right / max(labelled, 1)
-    return f"{name}: precision {precision:.2f}, recall {recall:.2f} ({len(listed):,} rows, {labelled:,} true)"
+    return f"{name}: precision {precision:.3f}, recall {recall:.3f} ({len(listed):,} rows, {labelled:,} true)"
 
 
 def cross_validate(corpus: Path) -> None:

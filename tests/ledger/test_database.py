@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from alembic import command
 from alembic.autogenerate import compare_metadata
@@ -5,7 +7,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlmodel import SQLModel, create_engine
 
-from tests.support.judging import put
+from tests.support.judging import parse, put
 from tests.support.samples import advisory, attack_preprint, preprint
 from vedette.errors import VedetteError
 from vedette.ledger import evidence, open_ledger, polls
@@ -74,3 +76,21 @@ def test_a_ledger_of_the_first_format_opens_whole(tmp_path):
     with open_ledger(tmp_path) as ledger, ledger.reading() as connection:
         assert [each.current.text for each in evidence.all_evidence(connection)] == ["Text"]
         assert polls.track(connection, "osv").succeeded.isoformat() == moment
+
+
+def test_a_ledger_of_the_second_format_gains_former_titles_and_other_providers(ledger):
+    (first,) = parse(json.dumps(preprint()))
+    put(ledger, first, preprint(version=2, title="Moats"), first.model_copy(update={"provider": "openalex"}))
+    with ledger.writing() as connection:
+        before = evidence.all_evidence(connection)
+        for statement in (
+            "DROP TABLE review",
+            "DROP TABLE recheck",
+            "ALTER TABLE evidence DROP COLUMN former_titles",
+            "UPDATE evidence SET beside = NULL",
+            "UPDATE alembic_version SET version_num = '0002'",
+        ):
+            connection.exec_driver_sql(statement)
+    with open_ledger(ledger.path.parent) as reopened, reopened.reading() as connection:
+        assert evidence.all_evidence(connection) == before
+    assert (before[0].former_titles, len(before[0].beside)) == ((first.title,), 1)

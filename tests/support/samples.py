@@ -106,6 +106,9 @@ def arxiv_page(papers, total=None):
         f"<title>{escape(paper['title'])}</title><summary>{escape(paper['abstract'])}</summary>"
         f"<published>{paper['published']}T00:00:00Z</published><updated>{paper['updated']}T00:00:00Z</updated>"
         + "".join(f"<author><name>{name}</name></author>" for name in paper["authors"])
+        + "".join(
+            f"<arxiv:{key}>{escape(paper[key])}</arxiv:{key}>" for key in ("comment", "doi") if key in paper
+        )
         + "</entry>"
         for paper in papers
     )

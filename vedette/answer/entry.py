@@ -27,7 +27,11 @@ class Entry:
 
     @property
     def title(self) -> str:
-        return self.cited.current.title
+        """Some indexes cut a title at its colon."""
+        own = self.cited.current.title
+        return max(
+            (each.title for each in self.cited.standing if each.title.startswith(f"{own}:")), default=own
+        )
 
     @property
     def authors(self) -> tuple[str, ...]:

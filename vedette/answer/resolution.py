@@ -181,7 +181,7 @@ def _by_title(trail: Trail, title: str) -> str:
 
 
 def _missed(trail: Trail, cause: str) -> Resolution:
-    providers = summed(trail.answers)
+    providers = summed([_only(set(), answer) for answer in trail.answers])
     if silent := [each.provider for each in providers if each.outcome.is_shortfall]:
         cause += f". That may not be the last word: {', '.join(silent)} did not answer in full"
     elif any(each.error == OFFLINE for each in providers):

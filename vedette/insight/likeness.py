@@ -170,9 +170,12 @@ def _of_namesakes(pair: _Pair) -> float:
 def _of_retitled(pair: _Pair) -> float:
     first, second = pair.titles
     title = min(pair.title + 0.2 * (first.name == second.name != ""), 1)
+    title = (
+        max(title, 0.8) if first.key == second.name or second.key == first.name else title
+    )  # Cut at its colon
     if pair.abstract is None:
         score, needed, leeway = title, _titles_needed(pair), 0.2 if pair.fewer else 0.1
-        is_suspect = not -2 <= pair.years_later <= 0 and title < 0.9
+        is_suspect = not -2 <= pair.years_later <= 0 and pair.title < 0.9
     else:
         score, leeway = pair.abstract + title / 3, 0.14
         needed = 0.82 if pair.team is None else 0.72 + (1 - pair.team) / 5 - 0.1 * pair.is_announced
@@ -193,6 +196,9 @@ def _titles_needed(pair: _Pair) -> float:
         return 0.85
     if pair.is_announced and pair.team >= 0.8:
         return 0.3
+    first, second = pair.titles
+    if first.name and second.name and first.name != second.name and pair.shared < 7:
+        return 0.7 if pair.shared >= 4 else 0.85
     if pair.team < 1 or pair.shared < 3:
         return 0.7
     return 0.4 if pair.shared >= 7 else 0.6

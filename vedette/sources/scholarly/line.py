@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from vedette.guard.egress import endpoint
 from vedette.ledger import Ledger, runs
 from vedette.schema.dates import now
-from vedette.schema.observation import Item
+from vedette.schema.observation import Item, Rejection
 from vedette.schema.vocabulary import Outcome
 from vedette.settings import Allowance, Settings
 from vedette.sources.fetching.client import Client, Manner
@@ -77,7 +77,7 @@ class Line:
                 cache.keep_pause(pause, error.wait)
             raise
         items = read(reply)
-        if self.allowance.cache:
+        if self.allowance.cache and not any(isinstance(item, Rejection) for item in items):
             cache.keep_reply(key, reply, self.allowance.cache)
         return items
 
