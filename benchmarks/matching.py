@@ -63,9 +63,8 @@ def main(corpus: Path) -> int:
     for name, (seconds, found) in results.items():
         print(f"{name:<14}{seconds:6.1f} s  {found:,} preprints matched")
     some, others = ([Profile(each.current) for each in side] for side in (preprints[-SAMPLE:], publications))
-    print(
-        f"{'every pair':<14}{timed(lambda: every_pair(some, others))[0] * len(preprints) / SAMPLE:6.0f} s, estimated"
-    )
+    seconds = timed(lambda: every_pair(some, others))[0] * len(preprints) / SAMPLE
+    print(f"{'every pair':<14}{seconds:6.0f} s, estimated")
     print(f"Target (under {MOST_SECONDS} s): {'met' if whole[0] < MOST_SECONDS else 'MISSED'}")
     return 0 if whole[0] < MOST_SECONDS else 1
 

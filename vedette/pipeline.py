@@ -39,6 +39,7 @@ class Workspace:
     settings: Settings
     ledger: Ledger
     progress: Progress = silent
+    cores: int = 1  # With more, workers import the main module again, so it must be safe to import
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,9 @@ class GraphSize:
 
 
 @contextmanager
-def open_workspace(settings: Settings, progress: Progress = silent) -> Iterator[Workspace]:
+def open_workspace(settings: Settings, progress: Progress = silent, cores: int = 1) -> Iterator[Workspace]:
     with open_ledger(settings.home) as ledger:
-        yield Workspace(settings, ledger, progress)
+        yield Workspace(settings, ledger, progress, cores)
 
 
 @contextmanager
@@ -127,7 +128,7 @@ def judge(workspace: Workspace) -> None:
     with _one_at_a_time(workspace):
         state = _ledger_state(workspace)
         if runs.checkpoint(workspace.ledger, _JUDGED) != state:
-            judge_ledger(workspace.ledger, workspace.progress)
+            judge_ledger(workspace.ledger, workspace.progress, workspace.cores)
             runs.save_checkpoint(workspace.ledger, _JUDGED, state)
 
 

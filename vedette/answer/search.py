@@ -24,7 +24,7 @@ from vedette.sources.scholarly.lists import CURATION, VENUES, Lists
 from vedette.sources.scholarly.query import Answer, Query
 
 LEDGER = "ledger"
-SECONDS = 6  # For each provider, so that a whole search ends within ten
+SECONDS = 5  # For each provider, so that a whole search ends within ten
 _FUSION = 60  # Reciprocal rank fusion's usual constant
 _DEEPEST = 3000  # Of the ledger's hits, to find some that pass the filters
 _CONFIRMED = 40  # The leading works, whose publication is sought

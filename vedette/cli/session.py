@@ -73,9 +73,10 @@ def session() -> Iterator["Workspace"]:
     from vedette.errors import UsageError, VedetteError
     from vedette.pipeline import open_workspace
     from vedette.settings import load_settings
+    from vedette.workers import usable_cores
 
     try:
-        with open_workspace(load_settings(), progress) as workspace:
+        with open_workspace(load_settings(), progress, usable_cores()) as workspace:
             yield workspace
     except BrokenPipeError:
         raise

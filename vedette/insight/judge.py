@@ -6,10 +6,13 @@ from importlib.resources import files
 
 from vedette.batching import batches
 from vedette.insight.decisions import decide
-from vedette.insight.reading import read
+from vedette.insight.reading import read_all
 from vedette.ledger import Ledger, judgements, reviews
 from vedette.ledger.evidence import all_evidence
 from vedette.schema.results import Progress, silent
+from vedette.workers import spread
+
+_BATCHES_A_WORKER = 3  # Fewer would not repay its start.
 
 
 @cache
@@ -21,15 +24,16 @@ def judge_version() -> str:
     return hashlib.sha256(b"".join(part.read_bytes() for part in parts)).hexdigest()[:12]
 
 
-def judge_ledger(ledger: Ledger, progress: Progress = silent) -> None:
+def judge_ledger(ledger: Ledger, progress: Progress = silent, cores: int = 1) -> None:
     """Each text is read once. Decisions depend on one another, so all are derived again."""
     with ledger.reading() as connection:
         evidence = all_evidence(connection)
         rulings = reviews.rulings(connection)
         readings = judgements.readings(connection, judge_version())
-    for batch in batches([each for each in evidence if each.observation_id not in readings]):
-        progress(f"Judged {len(readings):,} of {len(evidence):,}")
-        fresh = {each.observation_id: read(each.current) for each in batch}
+    unread = [(each.observation_id, each.current) for each in evidence if each.observation_id not in readings]
+    tasks = list(batches(unread))
+    for fresh in spread(read_all, tasks, min(cores, len(tasks) // _BATCHES_A_WORKER)):
+        progress(f"Judged {len(readings) + len(fresh):,} of {len(evidence):,}")
         with ledger.writing() as connection:
             judgements.add_readings(connection, judge_version(), fresh)
         readings |= fresh

@@ -56,6 +56,10 @@ def read(observation: Observation) -> Reading:
     )
 
 
+def read_all(texts: list[tuple[int, Observation]]) -> dict[int, Reading]:
+    return {key: read(text) for key, text in texts}
+
+
 def _kind(form: Form, cues: dict[str, Cited]) -> Kind | None:
     if form == Form.ADVISORY:
         return Kind.INCIDENT
