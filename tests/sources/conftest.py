@@ -13,3 +13,9 @@ def blog(vedette, server, time_machine):
     }
     vedette.watch(source("feed", f"{server.url}/feed"))
     vedette.poll()
+
+
+@pytest.fixture(autouse=True)
+def _only_the_ledger(request):
+    if not request.node.get_closest_marker("reads_graph"):
+        request.getfixturevalue("no_graph")

@@ -79,6 +79,7 @@ def test_unparseable_versions_and_links_and_unknown_fields_cost_nothing():
 
 
 @pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.reads_graph
 def test_one_flaw_in_six_databases_is_one_work_that_shows_their_disagreements(vedette, order):
     files = [advisory(aliases=[CVE]), github(), cve(), nvd_page(nvd()), avid(), kev(CVE), epss()][::order]
     assert counts(vedette.json("add", *(vedette.file(str(n), each) for n, each in enumerate(files))))[

@@ -46,6 +46,7 @@ def test_a_run_stores_every_kind_and_a_second_adds_nothing(vedette, server):
 
 
 @pytest.mark.parametrize("modified", ["2026-03-02T10:00:00Z", "2026-04-01T00:00:00Z"])
+@pytest.mark.reads_graph
 def test_a_changed_fixed_version_is_one_revision_whether_or_not_it_is_listed(
     vedette, server, watch, modified
 ):
