@@ -12,7 +12,8 @@ import httpx
 import pytest
 
 from tests.support.command import Vedette
-from tests.support.samples import advisory, serve_bucket, serve_everything
+from tests.support.providers import dblp_hit, dblp_page
+from tests.support.samples import advisory, jsonl, preprint, serve_bucket, serve_everything
 from vedette.flows.schedules import DEPLOYMENTS
 
 pytestmark = pytest.mark.prefect
@@ -140,6 +141,15 @@ def test_the_flow_fails_when_every_source_does(prefect_server, server, vedette):
     assert "every source failed: dead: failed (HTTP 404 Not Found)" in done.stderr
     (failed,) = ask(prefect_server, "flow_runs/filter", flow_runs={"state": {"type": {"any_": ["FAILED"]}}})
     assert "HTTP 404 Not Found" in artifacts(prefect_server, failed["id"])["source-health"]
+
+
+def test_the_resolution_flow_finds_an_acceptance(prefect_server, vedette, providers):
+    vedette("add", vedette.file("held.jsonl", jsonl(preprint())))
+    providers["dblp"] = dblp_page(dblp_hit())
+    script = "from vedette.flows.watch import resolution; resolution()"
+    done = run(prefect_server | vedette.environment, sys.executable, "-c", script)
+    assert "1 work checked, 1 changed, 0 still due" in done.stderr
+    assert vedette.json("show", "2601.00001")["candidate"]["evidence_status"] == "peer_reviewed"
 
 
 @contextmanager
