@@ -136,7 +136,7 @@ def test_acceptance_correction_and_retraction_each_reach_the_card(vedette, provi
     found = vedette.json("resolve", ARXIV)
     assert (found["evidence_status"], found["retracted"], len(found["notices"])) == ("preprint", True, 1)
     assert "RETRACTED, arXiv preprint" in vedette("insights", "--since", "2026-01-01").stdout
-    assert vedette.export()[DOI]["revision"] == 3 and status_changes(vedette) == {ARXIV: "RETRACTED"}
+    assert vedette.export()[DOI]["revision"] == 3 and status_changes(vedette) == {ARXIV: "retracted"}
 
 
 def test_a_submission_that_is_accepted_changes_its_status(vedette, providers, held):
@@ -220,3 +220,39 @@ def test_a_recheck_asks_a_refusing_provider_once_and_leaves_the_rest_waiting(ved
     done = vedette.json("resolve", "--due", "--limit", 2, status=3)
     assert (done["checked"], done["waiting"], outcomes(done)["openreview"]) == (2, 1, "blocked")
     assert [len(providers.asked(name)) for name in ("openreview", "arxiv", "crossref")] == [1, 1, 2]
+
+
+def test_a_paper_whose_check_keeps_failing_does_not_starve_the_others(vedette, providers):
+    vedette("add", vedette.file("held.jsonl", jsonl(preprint(), attack_preprint())))
+    providers.update(dict.fromkeys(providers, Response(status=500)))
+    providers.server.routes |= {
+        f"/graph/v1/paper/ARXIV:{n}": Response(status=500) for n in ("2601.00001", "2603.00002")
+    }
+    for _ in range(2):
+        vedette("resolve", "--due", "--limit", 1, status=1)
+    assert {each.query["id_list"] for each in providers.asked("arxiv")} == {"2601.00001", "2603.00002"}
+
+
+def test_an_older_saved_reply_does_not_erase_a_retraction(vedette, providers, server):
+    server.routes["/works/10.5555/moat"] = {"message": updated_by("retraction")}
+    vedette("resolve", DOI, "--save")
+    vedette("add", vedette.file("older.json", published()))
+    assert vedette.export()[DOI]["withdrawn"]
+
+
+def test_a_title_does_not_resolve_to_its_sequel(vedette):
+    vedette("add", vedette.file("held.jsonl", jsonl(preprint(title=TITLE.replace(":", " 3:")))))
+    assert f"Closest: {ARXIV}" in vedette("resolve", TITLE.replace(":", " 4:"), status=1).stderr
+
+
+def test_a_list_that_cannot_be_read_is_named_and_not_fetched_each_time(vedette, server, held):
+    server.routes["/venue"] = "<html><body><div id='app'></div></body></html>"
+    vedette.watch(source("proceedings", f"{server.url}/venue", "academic", name="ACM CCS", year=2026))
+    assert [outcomes(vedette.json("resolve", ARXIV, status=3))["venues"] for _ in range(2)] == ["failed"] * 2
+    assert len(server.hits("/venue")) == 1
+
+
+@pytest.mark.parametrize("reply", [dblp_page(dblp_hit()), notes(note("ICLR.cc/2026/Conference"))])
+def test_a_reply_saved_in_a_browser_can_be_added(vedette, held, reply):
+    vedette("add", vedette.file("saved.json", reply))
+    assert vedette.json("show", ARXIV)["candidate"]["evidence_status"] == "peer_reviewed"

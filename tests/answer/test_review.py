@@ -38,7 +38,7 @@ def test_a_split_holds_against_a_new_version_a_third_record_and_a_search(vedette
     assert vedette.json("review", "split", ARXIV)["works"] == [[ARXIV], [DOI]]
     add(
         vedette,
-        preprint(version=2, doi="10.5555/abc.1"),
+        preprint(version=2, doi="10.5555/copy"),
         publication(published_id="copy", doi="10.5555/copy"),
     )
     assert standing(vedette) == ([], "preprint")

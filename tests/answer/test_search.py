@@ -65,6 +65,7 @@ def test_a_top_hit_that_shares_no_word_ranks_below_one_that_does(vedette, provid
         ("dblp", dblp_page(dblp_hit("journals/corr/First26", "CoRR", type="Journal Articles")), "preprint"),
         ("dblp", dblp_page(dblp_hit("conf/ccs/First26", "AISec@CCS")), "workshop"),
         ("dblp", dblp_page(dblp_hit("conf/sp/First26", "SP (Workshops)")), "workshop"),
+        ("openreview", notes(note("NeurIPS.cc/2026/Competition_Track")), "workshop"),
         ("dblp", dblp_page(dblp_hit()), "peer_reviewed"),
         ("crossref", crossref_page(published(event={"name": "A Workshop on Agents"})), "workshop"),
         ("crossref", crossref_page(published(type="posted-content")), "preprint"),
@@ -79,7 +80,8 @@ def test_only_an_authority_makes_a_work_peer_reviewed(vedette, providers, provid
 def test_a_claimed_doi_is_confirmed_at_crossref(vedette, providers):
     providers["arxiv"] = arxiv_page([preprint(doi="10.5555/moat")])
     assert rows(vedette)[0]["unconfirmed"] == [f'"{DOI}", according to its authors']
-    providers.server.routes["/works/10.5555/moat"] = {"message": published()}
+    providers.server.routes["/works/10.5555/moat"] = [Response(status=429)] * 2 + [{"message": published()}]
+    assert outcomes(vedette.json("search", "prompt injection", status=3))["crossref"] == "partial"
     assert rows(vedette)[0]["evidence_status"] == "peer_reviewed"
 
 

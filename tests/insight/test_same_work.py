@@ -8,6 +8,8 @@ from vedette.insight import matching
 from vedette.insight.identity import group_works
 from vedette.insight.people import in_common, people
 from vedette.ledger.unstored import as_evidence
+from vedette.schema.dates import now
+from vedette.schema.review import Ruling
 from vedette.schema.venues import is_at, short_name
 
 TEAM = ["Alpha First", "Beta Second", "Gamma Third", "Delta Fourth"]
@@ -74,6 +76,40 @@ def test_a_follow_up_does_not_take_the_publication_of_its_forerunner():
 def test_a_doi_that_is_another_papers_joins_nothing():
     wrong = publication(title="Fuzzing Kernels at Scale", authors=STRANGERS)
     assert verdict(preprint(doi="10.5555/abc.1"), wrong) == "apart"
+
+
+def test_the_doi_of_the_authors_other_paper_is_only_a_suggestion():
+    claiming, other = (
+        preprint(authors=TEAM, doi="10.5555/abc.1"),
+        publication(authors=TEAM, title="Fuzzing Kernels"),
+    )
+    unrelated = " ".join(f"kernel{n}" for n in range(30))
+    assert [verdict(claiming, other | {"abstract": each}) for each in ("", unrelated)] == [
+        "joined",
+        "doubtful",
+    ]
+    assert (
+        verdict(claiming, other, preprint("2501.00009", "Fuzzing Kernels", authors=TEAM, abstract=""))
+        == "apart"
+    )
+
+
+def test_namesakes_need_more_than_one_initial_in_common():
+    namesake = publication(authors=["A. First", *STRANGERS, "Chi Other"], abstract=ATTACK, year=2020)
+    assert verdict(preprint(authors=TEAM), namesake) == "doubtful"
+
+
+def test_a_refused_match_does_not_stand_in_the_way_of_the_right_one():
+    wrong = publication(published_id="w", doi="10.5555/wrong", authors=["A. First", *STRANGERS], venue="X")
+    records = parse(jsonl(preprint(authors=TEAM), publication(authors=TEAM, title=NEAR), wrong))
+    split = Ruling(ARXIV, "doi:10.5555/wrong", False, None, now())
+    grouped = group_works((as_evidence([each]) for each in records), [split])
+    assert [ARXIV, DOI] in [sorted(work.joins) for work in grouped]
+
+
+def test_a_withdrawal_from_arxiv_is_not_hidden_by_a_rejected_submission():
+    (work,) = works(preprint(comment="This paper has been withdrawn"), publication(status="rejected"))
+    assert (work.strongest.id, work.strongest.current.withdrawn) == (ARXIV, True)
 
 
 def test_the_title_of_an_earlier_version_still_matches(ledger):

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from vedette.answer.entry import Entry
 from vedette.insight.people import people, without_accents
 from vedette.schema.observation import Imprint
-from vedette.schema.vocabulary import Form, Status
+from vedette.schema.vocabulary import REVIEWED, Form, Status
 
 _COLUMNS = (
     *("id", "title", "evidence_status", "status_basis", "withdrawn", "retracted", "venue", "year"),
@@ -75,7 +75,7 @@ def _cell(value: object) -> str:
 
 
 def _kind(entry: Entry) -> str:
-    if entry.work.status not in (Status.PEER_REVIEWED, Status.WORKSHOP) or not entry.venue:
+    if entry.work.status not in REVIEWED or not entry.venue:
         return "misc"
     return "article" if _imprint(entry).in_journal else "inproceedings"
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 
 from vedette.answer.pool import Pool
 from vedette.insight.identity import Work
-from vedette.insight.standing import REVIEWED
 from vedette.schema.observation import Observation, Record
-from vedette.schema.vocabulary import Status
+from vedette.schema.vocabulary import REVIEWED, Status
 from vedette.sources.scholarly.inquiry import Inquiry
 from vedette.sources.scholarly.lists import Lists
 from vedette.sources.scholarly.query import Answer, Sought

@@ -14,11 +14,11 @@ from vedette.ledger.rechecks import Turns
 from vedette.schema.dates import now
 from vedette.schema.observation import Evidence
 from vedette.schema.text import counted
-from vedette.schema.vocabulary import Form, Outcome
+from vedette.schema.vocabulary import REVIEWED, Form, Outcome, Status
 from vedette.sources.portfolio import load_portfolio
 from vedette.sources.scholarly.inquiry import open_inquiry
-from vedette.sources.scholarly.lists import Lists
-from vedette.sources.scholarly.query import Answer, summed
+from vedette.sources.scholarly.lists import VENUES, Lists
+from vedette.sources.scholarly.query import Answer, none_answered, summed
 
 PAUSES = tuple(timedelta(weeks=weeks) for weeks in (1, 2, 4, 8, 16, 26))
 _SLACK = timedelta(hours=6)  # So that a daily run does not miss a turn by minutes
@@ -37,8 +37,7 @@ class Recheck:
 
     @property
     def has_failed(self) -> bool:
-        asked = [each for each in self.providers if each.outcome != Outcome.SKIPPED]
-        return bool(asked) and all(each.outcome.is_failure for each in asked)
+        return none_answered([each for each in self.providers if each.provider != VENUES])
 
     def __str__(self) -> str:
         still = self.unfinished + self.waiting
@@ -77,7 +76,7 @@ def recheck_due(workspace: pipeline.Workspace, limit: int) -> Recheck:
 
 
 def _due(workspace: pipeline.Workspace) -> list[Work]:
-    """Promoted works first; then those tried longest ago, and the newest."""
+    """Promoted works first, then those tried longest ago. One whose last try failed goes to the back."""
     members: defaultdict[tuple[str, bool], list[Evidence]] = defaultdict(list)
     with workspace.ledger.reading() as connection:
         turns = defaultdict(Turns, rechecks.all_turns(connection))
@@ -89,14 +88,15 @@ def _due(workspace: pipeline.Workspace) -> list[Work]:
         work, own = work_as_judged(papers), turns[origin(papers)]
         if _can_change(work) and _is_due(work, own):
             day = work.date.day if work.date else date.min
-            queue.append(((not promoted, own.tried, -day.toordinal(), work.id), work))
+            queue.append(((own.failed, not promoted, own.tried, -day.toordinal(), work.id), work))
     return [work for _, work in sorted(queue, key=lambda each: each[0])]
 
 
 def _can_change(work: Work) -> bool:
     """A paper known only from its venue's list has no record that would tell of more."""
     return any(
-        each.id.startswith(("arxiv:", "doi:")) or each.current.status == "preprint" for each in work.members
+        each.id.startswith(("arxiv:", "doi:")) or each.current.status == Status.PREPRINT
+        for each in work.members
     )
 
 
@@ -118,11 +118,7 @@ def _is_complete(answers: list[Answer]) -> bool:
 
 def _standing(work: Work) -> list[str]:
     cited = work.strongest
-    status = (
-        f"{work.status}, {venue_and_year(cited)}"
-        if work.status in ("peer_reviewed", "workshop")
-        else work.status.value
-    )
+    status = f"{work.status}, {venue_and_year(cited)}" if work.status in REVIEWED else work.status.value
     dois = (each.id for each in work.members if each.id.startswith("doi:"))
     withdrawn = ["withdrawn"] * cited.current.withdrawn
     return [status, *dois, *(notices(work) or withdrawn)]

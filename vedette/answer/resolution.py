@@ -1,35 +1,29 @@
 """From an id, an address or a title to one work: its versions, its publication and how they were matched."""
 
 import re
-import time
 from dataclasses import dataclass, replace
-from textwrap import shorten
 
 from vedette import pipeline
 from vedette.answer.changes import difference
 from vedette.answer.citations import bibtex
 from vedette.answer.entry import Entry
-from vedette.answer.following import BY_TITLE, Trail
+from vedette.answer.following import Trail
+from vedette.answer.locating import NotFound, locate
 from vedette.answer.pool import Pool
 from vedette.errors import UsageError
-from vedette.insight.identity import Work, origin
-from vedette.insight.likeness import Title
+from vedette.insight.identity import Work
 from vedette.insight.standing import basis
-from vedette.ledger import evidence
 from vedette.schema.judgement import Join
 from vedette.schema.observation import Evidence, Observation, Record
 from vedette.schema.results import OFFLINE, Tally
-from vedette.schema.vocabulary import Form, Outcome
-from vedette.sources.fetching.client import Manner
-from vedette.sources.fetching.replies import FetchError
-from vedette.sources.formats.pasted import cited_as, pasted_id
+from vedette.schema.vocabulary import Outcome
+from vedette.sources.formats.pasted import pasted_id
 from vedette.sources.portfolio import load_portfolio
-from vedette.sources.scholarly.inquiry import PROVIDERS, open_inquiry
-from vedette.sources.scholarly.lists import CURATION, VENUES, Lists, as_record
-from vedette.sources.scholarly.query import Answer, Sought, summed
+from vedette.sources.scholarly.inquiry import open_inquiry
+from vedette.sources.scholarly.lists import CURATION, VENUES, Lists
+from vedette.sources.scholarly.query import Answer, summed
 
 SECONDS = 10  # For each question
-_CLOSE_TITLE = 0.85
 _CODE = re.compile(
     r"(?:https?://)?(?:www\.)?(?:github\.com/[\w.-]+/|gitlab\.com/[\w.-]+/|anonymous\.4open\.science/r/"
     r"|huggingface\.co/(?:datasets/|spaces/)?[\w.-]+/|zenodo\.org/records?/)[\w.-]*\w"
@@ -100,11 +94,11 @@ def resolve(workspace: pipeline.Workspace, asked: str, save: bool) -> Resolution
         trail.answers += filter(None, [lists.refresh(inquiry.client, SECONDS, workspace.progress)])
         workspace.progress("Asking the providers")
         try:
-            start = _start(workspace, trail, name, asked)
+            start = locate(workspace.ledger, trail, name, asked)
             work = trail.follow(start)
             if work is None:
-                raise LookupError(f"no record of {start} was found")
-        except LookupError as miss:
+                raise NotFound(f"no record of {start} was found")
+        except NotFound as miss:
             return _missed(trail, str(miss))
     resolution = _resolution(trail, work)
     if resolution.unsaved and (save or trail.pool.is_held(work)):
@@ -113,71 +107,6 @@ def resolve(workspace: pipeline.Workspace, asked: str, save: bool) -> Resolution
             resolution, entry=resolution.entry and replace(resolution.entry, held=True), saved=tally
         )
     return resolution
-
-
-def _start(workspace: pipeline.Workspace, trail: Trail, name: str | None, asked: str) -> str:
-    """The id to follow."""
-    with workspace.ledger.reading() as connection:
-        held = evidence.judged_by_id(connection, evidence.find(connection, name or asked))
-    for document in (each for each, _ in held if each.current.form == Form.PAPER):
-        # A preprint that names a DOI is not yet that DOI's paper.
-        if document.id == name or not (name or "").startswith(("doi:", "arxiv:")):
-            return document.id
-    if name is None:
-        if held:
-            raise UsageError(f"{held[0][0].id} is no paper; `vedette show {held[0][0].id}` shows it")
-        return _by_title(trail, asked)
-    if listed := trail.lists.known_as(name, VENUES):
-        trail.pool.add(Answer.of(VENUES, list(map(as_record, listed))))
-    if listed or any(name.startswith(provider.knows) for provider in PROVIDERS.values()):
-        return name
-    cited = _read_page(trail, name)
-    return cited if cited.startswith(("arxiv:", "doi:")) else _by_title(trail, cited)
-
-
-def _read_page(trail: Trail, url: str) -> str:
-    """Only to learn which paper the page is about. The status still comes from the providers."""
-    try:
-        reply = trail.inquiry.client.fetch(url, Manner(attempts=1, crawls=True), time.monotonic() + SECONDS)
-        cited = None if reply.body.startswith(b"%PDF") else cited_as(reply.text)
-    except (FetchError, ValueError) as error:
-        raise LookupError(f"cannot read {url} ({error}); give the paper's title or DOI instead") from None
-    if not cited:
-        raise LookupError(f"{url} does not say which paper it is; give the paper's title or DOI instead")
-    return cited
-
-
-def _by_title(trail: Trail, title: str) -> str:
-    """A top hit is often another paper, so only the title itself will do, or the name that heads it."""
-    asked = Title(title)
-
-    def closeness(work: Work) -> float:
-        papers = (each for each in work.members if each.current.form == Form.PAPER)
-        titles = [Title(each) for paper in papers for each in (paper.current.title, *paper.former_titles)]
-        return max(
-            (
-                2 if asked.key == each.key else 1.5 if asked.key == each.name else asked.overlap(each)
-                for each in titles
-            ),
-            default=0,
-        )
-
-    trail.pool.hold_near(title, trail.lists)
-    if max(map(closeness, trail.pool.works()), default=0) < 1.5:
-        trail.by_title(Sought(title), list(BY_TITLE))
-    ranked = sorted(
-        ((closeness(work), work) for work in trail.pool.works()), key=lambda each: (-each[0], each[1].id)
-    )
-    best = [work for score, work in ranked if score == ranked[0][0] and score >= _CLOSE_TITLE]
-    if len(best) == 1:
-        return origin(best[0].members)
-    nearest = best or [work for score, work in ranked if score >= 0.3]
-    shown = "; ".join(
-        f"{origin(work.members)} ({shorten(work.lead.current.title, 70)})" for work in nearest[:3]
-    )
-    if best:
-        raise LookupError(f"several works are called '{title}'; resolve one by its id: {shown}")
-    raise LookupError(f"no paper was found with the title '{title}'" + f". Closest: {shown}" * bool(shown))
 
 
 def _missed(trail: Trail, cause: str) -> Resolution:

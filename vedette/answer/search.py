@@ -16,6 +16,7 @@ from vedette.insight.likeness import Title
 from vedette.ledger import evidence
 from vedette.schema.observation import Record
 from vedette.schema.results import Tally
+from vedette.schema.text import counted
 from vedette.schema.vocabulary import Form, Outcome, Status
 from vedette.sources.formats.pasted import pasted_id
 from vedette.sources.portfolio import load_portfolio
@@ -28,7 +29,7 @@ SECONDS = 5  # For each provider, so that a whole search ends within ten
 _FUSION = 60  # Reciprocal rank fusion's usual constant
 _DEEPEST = 3000  # Of the ledger's hits, to find some that pass the filters
 _CONFIRMED = 40  # The leading works, whose publication is sought
-_LEAST_SECONDS = 1.5
+_LEAST_SECONDS = 2.5
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,6 @@ class Results:
     providers: list[Answer]
     filtered_out: int
     unsaved: list[Record]  # What `save` would store
-
-    @property
-    def has_failed(self) -> bool:
-        asked = [each for each in self.providers if each.outcome != Outcome.SKIPPED]
-        return bool(asked) and all(each.outcome.is_failure for each in asked)
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -72,7 +68,12 @@ def search(
         ]
         for work in (each for each in unsettled if not pool.is_held(each)):
             pool.hold_near(work.lead.current.title, lists)
-        _confirm(inquiry, pool, unsettled, answers, ends - time.monotonic())
+        answers = [
+            _confirmed(inquiry, pool, unsettled, each, ends - time.monotonic())
+            if each.provider == "crossref"
+            else each
+            for each in answers
+        ]
     ranked = _fused(pool, answers, query)
     admitted = [each for each in ranked if wanted.admits(each.work, pool.families)]
     entries = [replace(each, families=pool.families(each.work)) for each in admitted[: wanted.limit]]
@@ -122,21 +123,22 @@ def _is_unsettled(work: Work) -> bool:
     return work.status != Status.PEER_REVIEWED and work.lead.current.form == Form.PAPER
 
 
-def _confirm(inquiry: Inquiry, pool: Pool, works: list[Work], answers: list[Answer], seconds: float) -> None:
+def _confirmed(inquiry: Inquiry, pool: Pool, works: list[Work], crossref: Answer, seconds: float) -> Answer:
     """In the time left, Crossref is asked about DOIs that only an author or Semantic Scholar has named."""
-    is_up = any(each.provider == "crossref" and not each.outcome.is_failure for each in answers)
     records = [record for work in works for record in work.records]
     named = {name for record in records for name in (record.id, *record.aliases) if name.startswith("doi:")}
-    dois = sorted(
-        named
-        - {
-            record.id
-            for record in records
-            if record.status != Status.UNKNOWN or record.provider == "crossref"
-        }
-    )
-    if is_up and dois and seconds >= _LEAST_SECONDS:
-        pool.add(*inquiry.by_ids(dois[:_CONFIRMED], ["crossref"], seconds))
+    known = {each.id for each in records if each.status != Status.UNKNOWN or each.provider == "crossref"}
+    dois = sorted(named - known)[:_CONFIRMED]
+    if not dois or crossref.outcome.is_shortfall or crossref.outcome == Outcome.SKIPPED:
+        return crossref
+    unchecked = f"{counted(len(dois), 'claimed DOI')} could not be checked"
+    if seconds < _LEAST_SECONDS:
+        return replace(crossref, remark=f"{unchecked} in time; `vedette resolve` checks one")
+    answers = inquiry.by_ids(dois, ["crossref"], seconds)
+    pool.add(*answers)
+    if failure := next((each for each in answers if each.outcome.is_failure), None):
+        return replace(crossref, outcome=Outcome.PARTIAL, error=f"{unchecked}: {failure.error}")
+    return crossref
 
 
 def _fused(pool: Pool, answers: list[Answer], query: Query) -> list[Entry]:

@@ -4,12 +4,10 @@ from datetime import date
 
 from sqlalchemy import Connection
 
-from vedette.insight.standing import REVIEWED, notices_of, venue_and_year
+from vedette.insight.standing import NOTICE_WORDS, notices_of, venue_and_year
 from vedette.ledger.evidence import Sighting, history, judged_by_id, seen_with_standing
 from vedette.schema.observation import Evidence
-from vedette.schema.vocabulary import Status
-
-_WORDS = {"correction": "corrected", "concern": "under an expression of concern", "retraction": "RETRACTED"}
+from vedette.schema.vocabulary import REVIEWED, Status
 
 
 def status_changes(connection: Connection, since: date, until: date) -> dict[str, str]:
@@ -45,7 +43,7 @@ def _change(paper: Evidence, sightings: list[Sighting], since: date, until: date
                 if notice in each.observation.notices or (is_retraction and each.observation.withdrawn)
             ]
         ):
-            return _WORDS[notice.kind]
+            return NOTICE_WORDS[notice.kind].lower()
     status = paper.current.status
     at_least = [each for each in sightings if each.observation.status.rank <= status.rank]
     if status in REVIEWED and not paper.current.withdrawn and is_news(at_least):

@@ -61,6 +61,7 @@ def search(
     from vedette.answer.filters import choices, wanted
     from vedette.cli.scholarly_views import print_results
     from vedette.errors import UsageError
+    from vedette.sources.scholarly.query import none_answered
 
     with session() as workspace:
         shape = (
@@ -83,7 +84,7 @@ def search(
         print_results(results, "json" if as_json else shape, tally)
         graph_is_current = not save or update_graph(workspace)
     partly = any(each.outcome.is_shortfall for each in results.providers)
-    finish(failed=results.has_failed or not graph_is_current, partly=partly)
+    finish(failed=none_answered(results.providers) or not graph_is_current, partly=partly)
 
 
 def resolve(

@@ -9,13 +9,13 @@ from vedette.answer.review import Suggestion
 from vedette.answer.search import Results
 from vedette.cli.output import print_json, print_lines, print_table, print_text, say
 from vedette.cli.session import note
-from vedette.insight.standing import REVIEWED, basis, notices, unconfirmed
+from vedette.insight.standing import basis, notices, unconfirmed
 from vedette.schema.dates import to_the_minute
 from vedette.schema.observation import Evidence
 from vedette.schema.results import OFFLINE, Tally
 from vedette.schema.review import Ruling
 from vedette.schema.text import counted, some_of
-from vedette.schema.vocabulary import Outcome
+from vedette.schema.vocabulary import REVIEWED, Outcome, Status
 from vedette.sources.scholarly.query import Answer
 
 
@@ -172,7 +172,7 @@ def _print_record(record: Evidence, usual_title: str, prefix: str = "") -> None:
     current = record.current
     say()
     say(f"{prefix}{record.id}", bold=True)
-    is_submission = current.venue and current.comment and current.status == "preprint"
+    is_submission = current.venue and current.comment and current.status == Status.PREPRINT
     print_lines(
         [
             ("Title", current.title * (current.title != usual_title)),

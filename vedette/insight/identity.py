@@ -12,7 +12,7 @@ from vedette.schema.dates import Dated
 from vedette.schema.judgement import Join
 from vedette.schema.observation import UNPLACED, Evidence, Observation
 from vedette.schema.review import Ruling
-from vedette.schema.vocabulary import Status
+from vedette.schema.vocabulary import REVIEWED, Status
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Work:
     @property
     def strongest(self) -> Evidence:
         """The member whose status the work shows."""
-        return min(self.members, key=lambda each: (each.current.withdrawn, each.current.status.rank))
+        return min(self.members, key=_as_strongest)
 
     @property
     def status(self) -> Status:
@@ -69,7 +69,7 @@ def group_works(
             and groups.join(link.one, link.other)
         ):
             joined.append(link)
-        elif link.likeness:
+        elif not groups.are_apart(link.one, link.other):
             doubted.append(link)
             outdone.update((link.one, link.other))
     joins = _by_member(joined)
@@ -100,9 +100,9 @@ def _is_sure(link: Link, groups: Groups, by_id: dict[str, Evidence], outdone: se
     """A new title is believed only where neither paper has a better counterpart."""
     if link.confidence < SURE:
         return False
-    if link.likeness is None or link.likeness.same_title or link.other in groups.of(link.one):
+    if not link.is_inferred or link.other in groups.of(link.one):
         return True
-    has_better = not link.likeness.by_abstract and bool(outdone & {link.one, link.other})
+    has_better = link.likeness and not link.likeness.by_abstract and outdone & {link.one, link.other}
     return not has_better and not _is_taken(link, groups, by_id)
 
 
@@ -127,6 +127,18 @@ def _by_member(links: Iterable[Link]) -> dict[str, list[Join]]:
             join = link.seen_from(member)
             found[member].setdefault(join.other, join)
     return {member: [joins[other] for other in sorted(joins)] for member, joins in found.items()}
+
+
+def _as_strongest(evidence: Evidence) -> tuple[bool, bool, bool, int]:
+    """Short of a publication that stands, arXiv speaks for a paper, even to say that it was withdrawn."""
+    current = evidence.current
+    is_reviewed = current.status in REVIEWED and not current.withdrawn
+    return (
+        not is_reviewed,
+        is_reviewed or not evidence.id.startswith("arxiv:"),
+        current.withdrawn,
+        current.status.rank,
+    )
 
 
 def _as_lead(evidence: Evidence) -> tuple[object, ...]:

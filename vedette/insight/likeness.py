@@ -99,12 +99,14 @@ def compare(one: Profile, other: Profile) -> Likeness | None:
     return max(filter(None, map(_judge, pairs)), key=lambda each: each.confidence, default=None)
 
 
-def could_be_cited(one: Profile, other: Profile) -> bool:
-    """Enough to believe one record that names the other."""
+def credit(one: Profile, other: Profile) -> float:
+    """How far to believe one record that names the other. Authors also give the DOI of a related paper."""
     pair = _Pair(one, other, one.titles[0], other.titles[0])
-    if pair.team is None:
-        return pair.title >= 0.5 or (pair.abstract or 0) >= 0.5
-    return pair.title >= 0.8 or pair.team >= 0.5 or (pair.shared > 0 and pair.title >= 0.3)
+    if pair.title >= (0.8 if pair.team == 0 else 0.5) or (pair.abstract or 0) >= 0.4:
+        return 1
+    if not pair.shared or ((pair.team or 0) < 0.5 and pair.title < 0.3):
+        return 0
+    return _DOUBTFUL if pair.abstract is not None and pair.abstract < 0.2 and pair.title < 0.3 else 0.94
 
 
 class _Pair:
@@ -157,13 +159,15 @@ def _judge(pair: _Pair) -> Likeness | None:
 
 def _of_namesakes(pair: _Pair) -> float:
     is_telling = pair.titles[0].length >= _SHORTEST_TITLE
-    if pair.team:
-        return 0.99 if pair.team >= 0.3 or is_telling else _DOUBTFUL
+    if (pair.team or 0) >= 0.3:
+        return 0.99
     if (pair.abstract or 0) >= 0.6:
         return 0.985
     if not is_telling:
-        return 0
-    is_contradicted = pair.team == 0 or (pair.abstract or 1) < 0.25 or abs(pair.years_later) > 3
+        return _DOUBTFUL if pair.team else 0
+    is_contradicted = (
+        pair.team == 0 or (pair.abstract is not None and pair.abstract < 0.25) or abs(pair.years_later) > 3
+    )
     return _DOUBTFUL if is_contradicted else 0.95
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from vedette.insight.likeness import Likeness, Profile, could_be_cited
+from vedette.insight.likeness import SURE, Likeness, Profile, credit
 from vedette.insight.matching import matches_among
 from vedette.schema.judgement import Join, JoinBasis
 from vedette.schema.observation import UNPLACED, Evidence
@@ -23,19 +23,27 @@ class Link:
     why: str
     likeness: Likeness | None = None
 
+    @property
+    def is_inferred(self) -> bool:
+        """It rests on less than the same title, or an identifier that the texts bear out."""
+        return self.confidence < (SURE if self.basis == "title" else 1)
+
     def seen_from(self, member: str) -> Join:
         other = self.other if member == self.one else self.one
         return Join(other=other, basis=self.basis, confidence=self.confidence, why=self.why)
 
 
 def links_among(by_id: dict[str, Evidence]) -> list[Link]:
-    """Strongest first. Of equals, records of a publication find each other before they find a preprint."""
+    """Strongest first, except that records of one publication find each other before they find a preprint.
+
+    So a preprint that a review split from one of them cannot join the next.
+    """
     evidence = sorted(by_id.values(), key=lambda each: each.id)
     links = (*_by_identifier(by_id), *_by_alias(evidence), *_by_text(evidence), *_by_likeness(evidence))
 
     def strength(link: Link) -> tuple[object, ...]:
         has_preprint = link.one.startswith("arxiv:") or link.other.startswith("arxiv:")
-        return -link.confidence, link.basis != "identifier", has_preprint, link.one, link.other
+        return link.is_inferred or has_preprint, -link.confidence, link.one, link.other
 
     return sorted(links, key=strength)
 
@@ -45,8 +53,12 @@ def _by_identifier(by_id: dict[str, Evidence]) -> Iterator[Link]:
     for evidence in by_id.values():
         for other in (by_id[name] for name in evidence.identifiers if name in by_id):
             is_claim = other.current.form == Form.PAPER and evidence.current.depth != Depth.SUMMARY
-            if not is_claim or could_be_cited(Profile(evidence.current), Profile(other.current)):
-                yield Link(evidence.id, other.id, "identifier", 1.0, _who_names(evidence, other.id))
+            confidence = credit(Profile(evidence.current), Profile(other.current)) if is_claim else 1
+            why = _who_names(evidence, other.id) + ", though little but the authors agree" * (
+                confidence < SURE
+            )
+            if confidence:
+                yield Link(evidence.id, other.id, "identifier", confidence, why)
 
 
 def _who_names(evidence: Evidence, name: str) -> str:

@@ -6,12 +6,15 @@ from vedette.insight.identity import Work
 from vedette.schema.dates import Dated
 from vedette.schema.observation import Evidence, Notice
 from vedette.schema.venues import named_in, short_name
-from vedette.schema.vocabulary import Form, Status, provider_name
+from vedette.schema.vocabulary import REVIEWED, Form, Status, provider_name
 from vedette.sources.portfolio import IMPORT
 
-REVIEWED = (Status.PEER_REVIEWED, Status.WORKSHOP)
 _ANNOUNCEMENT = re.compile(r"\b(accepted|to appear|published|camera.ready)\b", re.I)
-_NOTICES = {"correction": "Corrected", "concern": "Under an expression of concern", "retraction": "Retracted"}
+NOTICE_WORDS = {
+    "correction": "Corrected",
+    "concern": "Under an expression of concern",
+    "retraction": "Retracted",
+}
 
 
 def venue_and_year(paper: Evidence) -> str | None:
@@ -75,14 +78,11 @@ def unconfirmed(work: Work) -> list[str]:
 
 def _is_retracted(paper: Evidence) -> bool:
     current = paper.current
-    has_notice = any(each.kind == "retraction" for each in current.notices)
-    return has_notice or (
-        current.withdrawn and current.form == Form.PAPER and current.status != Status.PREPRINT
-    )
+    return current.withdrawn and current.form == Form.PAPER and current.status != Status.PREPRINT
 
 
 def _worded(paper: Evidence, notice: Notice) -> str:
     when = f" on {Dated(day=notice.day).spelled()}" if notice.day else ""
     where = f" in {venue}" if (venue := venue_and_year(paper)) else ""
     see = f"; see {notice.id}" if notice.id and notice.id != paper.id else ""
-    return f"{_NOTICES[notice.kind]}{when}: {paper.id}{where}{see}"
+    return f"{NOTICE_WORDS[notice.kind]}{when}: {paper.id}{where}{see}"

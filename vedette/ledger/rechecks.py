@@ -17,6 +17,11 @@ class Turns:
     checked: datetime | None = None
     tried: str = ""
 
+    @property
+    def failed(self) -> str:
+        """When the last try was, if it did not count."""
+        return "" if self.checked and self.checked.isoformat() == self.tried else self.tried
+
 
 def all_turns(connection: Connection) -> dict[str, Turns]:
     return {

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from vedette.schema.dates import Dated
 from vedette.schema.observation import KEV, UNPLACED, Observation
-from vedette.schema.vocabulary import Depth, Form, Status
+from vedette.schema.vocabulary import REVIEWED, Depth, Form, Status
 
 # At equal depth, the earlier provider supplies the current text.
 PRECEDENCE = (
@@ -19,6 +19,7 @@ PRECEDENCE = (
     *("openreview-import", "curation", "web"),
 )
 _STAMPED_IN_BULK = (KEV, "feed")  # Often every entry bears the time at which the whole file was built.
+_UNSTAMPED = ("crossref", "openreview", "dblp", "openalex")
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
@@ -44,6 +45,8 @@ class Held:
 def is_repeat(history: list[Held], arrival: Held, live: bool) -> bool:
     """Whether the arrival adds nothing at all. A live source is compared with what it said last."""
     compared = _from_same_source(history, arrival)[-1:] if live else history
+    if live and any(_is_later_word(arrival, head) for head in _heads(history)):
+        return False
     if live and compared and arrival.provider.partition(":")[0] in _STAMPED_IN_BULK:
         stamp = {"revised": arrival.observation.revised}
         return compared[0].observation.model_copy(update=stamp) == arrival.observation
@@ -179,10 +182,20 @@ def _supersedes(history: list[Held], head: Held, arrival: Held, live: bool) -> b
         is_own_edit = head.source_id == arrival.source_id and head.content_hash != arrival.content_hash
         is_undatable = arrival.stamp == head.stamp or new.revised is None
         return is_own_edit or is_undatable or _has_returned(history, arrival)
-    if arrival.stamp < head.stamp:
+    if arrival.stamp < head.stamp or _is_later_word(head, arrival):
         return False
     earlier = (held.content_hash for held in history if held.provider == arrival.provider)
     return arrival.content_hash == head.content_hash or arrival.content_hash not in earlier
+
+
+def _is_later_word(one: Held, other: Held) -> bool:
+    """Indexes stamp no record, but a paper is submitted, accepted, corrected and retracted in that order."""
+
+    def stage(paper: Observation) -> tuple[bool, int, bool]:
+        return paper.withdrawn, len(paper.notices), paper.status in REVIEWED
+
+    is_comparable = one.provider == other.provider and one.provider in _UNSTAMPED
+    return is_comparable and stage(one.observation) > stage(other.observation)
 
 
 def _has_returned(history: list[Held], arrival: Held) -> bool:

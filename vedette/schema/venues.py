@@ -68,6 +68,11 @@ _ARCHIVE = re.compile(
     r"|(?:iacr )?cryptol\w*\.? eprint)\b",
     re.I,
 )
+_SIDE_VOLUME = re.compile(
+    r"tutorial abstracts|system demonstrations|\((?:demo|tutorial)\w*\)"
+    r"|(?:competition|creative ai|blog ?posts?) track",
+    re.I,
+)
 _SIDE_TRACK = re.compile(r"\W*(?:poster|demo|keynote|tutorial|panel)(?: abstract)?\s*[:–-]\s", re.I)
 
 
@@ -102,6 +107,10 @@ def is_archive(venue: str) -> bool:
 
 def is_workshop(venue: str) -> bool:
     return bool(_WORKSHOP.search(venue))
+
+
+def is_side_volume(venue: str) -> bool:
+    return bool(_SIDE_VOLUME.search(venue))
 
 
 def is_side_track(title: str) -> bool:

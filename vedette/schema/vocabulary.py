@@ -64,6 +64,9 @@ class Status(StrEnum):
         return list(Status).index(self)
 
 
+REVIEWED = (Status.PEER_REVIEWED, Status.WORKSHOP)
+
+
 class Lane(StrEnum):
     ACADEMIC = "academic"
     FRONTIER_LAB = "frontier_lab"

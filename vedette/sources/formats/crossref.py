@@ -120,7 +120,8 @@ def _observation(work: _Work) -> Observation | None:
 
 
 def _what_else(work: _Work) -> str | None:
-    if about := [each.DOI for each in work.update_to if doi_id(each.DOI) != doi_id(work.DOI)]:
+    updated = (each.DOI for each in work.update_to if not each.type.startswith("new_"))
+    if about := [doi for doi in updated if doi_id(doi) != doi_id(work.DOI)]:
         return f"A notice about {doi_id(about[0])}"
     return None if work.type in PAPER_TYPES else f"Not a paper: Crossref types it '{work.type}'"
 

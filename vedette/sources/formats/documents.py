@@ -31,7 +31,7 @@ _TELLING_KEYS: list[tuple[set[str], Parser]] = [
     ({"authorships"}, openalex.parse_work),
     ({"paperId"}, semanticscholar.parse_paper),
     ({"forum", "content"}, openreview.parse_note),
-    ({"key", "type", "authors"}, dblp.parse_entry),
+    ({"key", "ee", "authors"}, dblp.parse_entry),
 ]
 # The key under which a reply holds its records, and another that shows it to be such a reply.
 _ENVELOPES = (

@@ -70,6 +70,10 @@ def parse_anything(record: dict[str, Any]) -> Observation | None:
         )
     stage = venue_id.rpartition("/")[2].replace("_", " ").capitalize()
     host, status = venue_id.partition("/")[0].removesuffix(".cc").removesuffix(".org"), _status(venue_id)
+    if content.venue.value.startswith(
+        "Submitted to"
+    ):  # Older venues give a rejected paper their bare id too.
+        status, stage = Status.PREPRINT, "Submission"
     host = venue_id.split("/")[1] if host in _SOCIETIES and "/" in venue_id else host
     workshop = re.search(r"/Workshop/([\w-]+)", venue_id)
     return paper(

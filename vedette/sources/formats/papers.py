@@ -11,7 +11,7 @@ from vedette.schema.dates import Dated, read_date
 from vedette.schema.identifiers import arxiv_id, canonical_url, doi_id, fallback_id
 from vedette.schema.observation import Observation
 from vedette.schema.text import meaning, one_line
-from vedette.schema.venues import is_archive, is_side_track, is_workshop
+from vedette.schema.venues import is_archive, is_side_track, is_side_volume, is_workshop
 from vedette.schema.vocabulary import Depth, Form, Lane, Status
 from vedette.sources.formats.wire import Day, Moment, Wire
 
@@ -148,7 +148,8 @@ def reviewed_status(venue: str, title: str = "") -> Status:
     """Of a paper that is known to have appeared there."""
     if is_archive(venue):
         return Status.PREPRINT
-    return Status.WORKSHOP if is_workshop(venue) or is_side_track(title) else Status.PEER_REVIEWED
+    is_minor = is_workshop(venue) or is_side_volume(venue) or is_side_track(title)
+    return Status.WORKSHOP if is_minor else Status.PEER_REVIEWED
 
 
 def publication_id(doi: str | None, url: str | None, venue: str, year: int | None, title: str) -> str:
@@ -162,7 +163,7 @@ def _status(decision: str, place: str) -> Status:
         return Status.PREPRINT
     if decision not in ("accepted", "published"):
         return Status.UNKNOWN
-    return reviewed_status(place)
+    return Status.WORKSHOP if is_workshop(place) else Status.PEER_REVIEWED
 
 
 def _month_of(own_id: str) -> Dated:

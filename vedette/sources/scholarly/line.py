@@ -92,12 +92,14 @@ class Line:
 
     def _manner(self, **changes: Any) -> Manner:
         usual = replace(self.provider.manner(self.settings), **changes)
+        # A server may echo the request, and a web search's address may hold its key.
+        is_secret = bool(usual.credentials) or self.provider.origin is None
         return replace(
             usual,
             pace=usual.pace if self.allowance.pace is None else self.allowance.pace,
             attempts=self.allowance.retries + 1,
             seconds=3600,
-            explain=lambda reply: usual.explain(reply) or _with_its_reason(reply),
+            explain=lambda reply: usual.explain(reply) or (None if is_secret else _with_its_reason(reply)),
         )
 
 

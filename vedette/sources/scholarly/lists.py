@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from vedette.schema.dates import now
 from vedette.schema.identifiers import arxiv_id
 from vedette.schema.observation import Observation, Record
+from vedette.schema.results import OFFLINE
 from vedette.schema.text import one_line, some_of
 from vedette.schema.venues import is_at
 from vedette.schema.vocabulary import Depth, Form, Lane, Outcome, Status
@@ -23,6 +24,7 @@ from vedette.sources.source import Source
 
 VENUES, CURATION = "venues", "curation"
 _MOST_VOLUMES = 6
+_LEFT_ALONE = timedelta(hours=6)
 _STALE = timedelta(weeks=2)
 
 
@@ -102,34 +104,35 @@ class Lists:
         if due:
             reading(f"Reading the accepted papers of {some_of([each.id for each in due], 2)}")
         with ThreadPoolExecutor(max(len(due), 1)) as pool:
-            errors = list(
-                pool.map(lambda source: self._read(source, client, time.monotonic() + seconds), due)
-            )
+            errors = list(pool.map(lambda source: self._read(source, client, seconds), due))
         failures = {source.id: error for source, error in zip(due, errors, strict=True) if error}
-        if not failures:
-            return Answer(VENUES, Outcome.EMPTY) if self.venues else None
-        worst = min(failures.values(), key=lambda each: each.outcome == Outcome.SKIPPED)
-        alike = [name for name, error in failures.items() if error.outcome == worst.outcome]
-        if worst.outcome == Outcome.SKIPPED:
-            return (
-                Answer(VENUES, Outcome.EMPTY)
-                if VENUES in self.held()
-                else Answer(VENUES, worst.outcome, error=str(worst))
-            )
-        outcome = Outcome.PARTIAL if VENUES in self.held() else worst.outcome
-        return Answer(VENUES, outcome, error=one_line(f"{some_of(alike, 3)}: {worst}"))
+        missed = {name: error for name, error in failures.items() if error.outcome != Outcome.SKIPPED}
+        is_any_held = VENUES in self.held()
+        if missed:
+            first = next(iter(missed.values()))
+            cause = one_line(f"{some_of(list(missed), 3)}: {first}")
+            return Answer(VENUES, Outcome.PARTIAL if is_any_held else first.outcome, error=cause)
+        if failures and not is_any_held:
+            return Answer(VENUES, Outcome.SKIPPED, error=OFFLINE)
+        return Answer(VENUES, Outcome.EMPTY) if self.venues else None
 
-    def _read(self, source: Source, client: Client, deadline: float) -> FetchError | None:
+    def _read(self, source: Source, client: Client, seconds: float) -> FetchError | None:
+        """One that could not be read is left to `vedette run` for a while, so that no command waits on it."""
         manner = Manner(pace=source.pace or 0, attempts=1, seconds=source.timeout, crawls=True)
+        deadline = time.monotonic() + seconds
         try:
-            keep(
-                self._settings,
-                source,
-                accepted_papers(source, lambda url: client.fetch(url, manner, deadline)),
-            )
+            client.check_offline(source.url)
+            if self._cache.pause_left(_key(source)) > 0:
+                return FetchError("it could not be read earlier; `vedette run --source ID` tries again")
+            if papers := accepted_papers(source, lambda url: client.fetch(url, manner, deadline)):
+                keep(self._settings, source, papers)
+                return None
+            failure = FetchError("no paper could be read on its page")
         except (FetchError, ValueError) as error:
-            return error if isinstance(error, FetchError) else FetchError(str(error))
-        return None
+            failure = error if isinstance(error, FetchError) else FetchError(str(error))
+        if failure.outcome != Outcome.SKIPPED:
+            self._cache.keep_pause(_key(source), _LEFT_ALONE.total_seconds())
+        return failure
 
     def _of(self, name: str) -> list[Source]:
         return self.venues if name == VENUES else self._curated

@@ -85,6 +85,11 @@ class Answer:
         }
 
 
+def none_answered(answers: list[Answer]) -> bool:
+    asked = [each for each in answers if each.outcome != Outcome.SKIPPED]
+    return bool(asked) and all(each.outcome.is_failure for each in asked)
+
+
 def summed(answers: list[Answer]) -> list[Answer]:
     """One for each provider. A failure is never hidden behind another request that worked."""
     sums = []

@@ -1,7 +1,7 @@
 """A general web search that the user configures. Its hits are leads: no status, and never evidence."""
 
 from typing import Any
-from urllib.parse import quote_plus
+from urllib.parse import quote_plus, urlsplit
 
 from vedette.schema.identifiers import canonical_url
 from vedette.schema.observation import Item, Observation
@@ -18,8 +18,12 @@ from vedette.sources.shapes import json_reply, parsed
 def _search(line: Line, query: Query) -> list[Item]:
     address = line.settings.web_url or ""
     if "{query}" not in address:  # As SearXNG takes it
-        address += "/search" * (address.rstrip("/") == line.origin) + "&?"["?" not in address]
-        address = address.replace("//search", "/search") + "q={query}&format=json"
+        parts = urlsplit(address)
+        path, asked = (
+            parts.path.rstrip("/") or "/search",
+            f"{parts.query}&q={{query}}&format=json".lstrip("&"),
+        )
+        address = parts._replace(path=path, query=asked, fragment="").geturl()
     words = " ".join(filter(None, (query.plain(), query.venue)))
     return line.ask(address.replace("{query}", quote_plus(words)), _read)[: query.size]
 
