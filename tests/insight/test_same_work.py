@@ -38,6 +38,8 @@ def verdict(*records):
         ({"title": NEAR}, "joined"),
         ({"title": "MoatGuard"}, "joined"),
         ({"title": TITLE, "authors": []}, "joined"),
+        ({"title": TITLE.partition(": ")[2], "authors": []}, "joined"),
+        ({"title": "MoatGuard: A Stable Framework for Injection"}, "joined"),
         ({"title": TITLE, "authors": STRANGERS}, "doubtful"),
         ({"title": AKIN}, "doubtful"),
         ({"title": NEAR, "year": 2023}, "doubtful"),

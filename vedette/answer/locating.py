@@ -6,7 +6,7 @@ from textwrap import shorten
 from vedette.answer.following import BY_TITLE, Trail
 from vedette.errors import UsageError, VedetteError
 from vedette.insight.identity import Work, origin
-from vedette.insight.likeness import Title
+from vedette.insight.wording import Title
 from vedette.ledger import Ledger, evidence
 from vedette.schema.vocabulary import Form
 from vedette.sources.fetching.client import Manner

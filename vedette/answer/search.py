@@ -12,7 +12,7 @@ from vedette.answer.pool import LEADS, Pool
 from vedette.batching import batches
 from vedette.errors import UsageError
 from vedette.insight.identity import Work, work_as_judged
-from vedette.insight.likeness import Title
+from vedette.insight.wording import Title
 from vedette.ledger import evidence
 from vedette.schema.observation import Record
 from vedette.schema.results import Tally

@@ -3,11 +3,11 @@
 The weights are fixed, so a pair is judged alike in a search of ten records and in a ledger of many.
 """
 
-import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from vedette.insight.people import Person, in_common, people, without_accents
+from vedette.insight.people import Person, in_common, people
+from vedette.insight.wording import Title, overlap_of, terms_of
 from vedette.schema.observation import Observation
 from vedette.schema.venues import is_side_track, named_in
 from vedette.schema.vocabulary import Depth, Status
@@ -16,27 +16,8 @@ SURE = 0.9
 """From this confidence on two records are joined. Below it they are a suggestion for review."""
 
 _DOUBTFUL = 0.6
-_SHORTEST_TITLE = 4  # Words. A shorter title needs an author in common.
+_SHORTEST_TITLE = 4  # Words. A shorter title needs an author in common, or telling words and a fitting year.
 _SHORTEST_ABSTRACT = 20  # Distinct words that carry meaning
-_MARKUP = re.compile(r"\\(?:text\w+|math\w+|emph|underline|bf|it|sc)\b|[\\${}]")
-_EDITION = re.compile(
-    r"\W+(?:an? |the )?(?:extended|full|long|short|technical)(?: \w+)? (?:version|report|paper|abstract)\W*$"
-    r"|^(?:\[extended\]|retracted(?: article)?:|withdrawn:)\s*"
-)
-_WORD = re.compile(r"[^\W_]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ion|e|ie|y)?s?$")
-_SEQUEL = re.compile(r"v?\d+|i{2,3}|iv|beyond|revisit|comment|repl|erratum|correct|corrigen")  # As stems
-_FILLER = frozenset(
-    """a against all an and are as at be by can do does for from has have how in into is it its of on or
-    our over such than that the their these this through to toward towards under using via we what when
-    which while with without you your""".split()  # noqa: SIM905
-)
-_COMMON = frozenset(
-    """adversarial ai analysis approach attack based data deep defense detection efficient framework
-    language large learning llm machine method model network neural novel privacy robust secure security
-    study system""".split()  # noqa: SIM905
-)
-_COMMON_WEIGHT = 0.4
 
 
 @dataclass(frozen=True)
@@ -46,35 +27,6 @@ class Likeness:
     same_title: bool
     by_abstract: bool  # The abstracts agree, which tells a new title from a follow-up
     is_copy: bool  # So close that even two publications would be one
-
-
-class Title:
-    def __init__(self, title: str) -> None:
-        plain = _EDITION.sub("", _MARKUP.sub("", without_accents(title).casefold().replace("++", "2")))
-        parts = _WORD.findall(plain)
-        self.key, self.length = "".join(parts), len(parts)
-        self.words = [_stem(part) for part in parts if part not in _FILLER]
-        head, colon, _ = plain.partition(":")
-        self.name = (
-            "".join(_WORD.findall(head)) if colon and head not in ("sok", "position", "poster") else ""
-        )
-
-    @cached_property
-    def terms(self) -> frozenset[str]:
-        return frozenset(self.words)
-
-    @cached_property
-    def weight(self) -> float:
-        return _weight(self.terms)
-
-    def overlap(self, other: "Title") -> float:
-        return 2 * _weight(self.terms & other.terms) / (self.weight + other.weight or 1)
-
-    def is_sequel_to(self, other: "Title") -> bool:
-        """Such as Part II, or a method's name with a suffix."""
-        shorter, longer = sorted((self.name, other.name), key=len)
-        is_numbered = any(map(_SEQUEL.fullmatch, self.terms ^ other.terms)) and self.overlap(other) >= 0.6
-        return is_numbered or bool(shorter and shorter != longer and longer.startswith(shorter))
 
 
 class Profile:
@@ -89,7 +41,7 @@ class Profile:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        terms = frozenset(map(_stem, set(_WORD.findall(self.abstract.casefold())) - _FILLER))
+        terms = terms_of(self.abstract)
         return terms if len(terms) >= _SHORTEST_ABSTRACT else frozenset()
 
 
@@ -120,12 +72,16 @@ class _Pair:
 
     @cached_property
     def abstract(self) -> float | None:
-        return _overlap(self.papers[0].terms, self.papers[1].terms)
+        return overlap_of(self.papers[0].terms, self.papers[1].terms)
 
     @cached_property
     def is_announced(self) -> bool:
         """The authors say that it is at that venue. That sets no status, but helps to find it there."""
         return any(_announces(*each) for each in (self.papers, self.papers[::-1]))
+
+    @property
+    def has_preprint(self) -> bool:
+        return [each.paper.status for each in self.papers].count(Status.PREPRINT) == 1
 
     @property
     def years_later(self) -> int:
@@ -158,7 +114,8 @@ def _judge(pair: _Pair) -> Likeness | None:
 
 
 def _of_namesakes(pair: _Pair) -> float:
-    is_telling = pair.titles[0].length >= _SHORTEST_TITLE
+    title, is_next = pair.titles[0], pair.years_later in (-1, 0) and pair.has_preprint
+    is_telling = title.length >= _SHORTEST_TITLE or (is_next and not title.is_commonplace)
     if (pair.team or 0) >= 0.3:
         return 0.99
     if (pair.abstract or 0) >= 0.6:
@@ -173,12 +130,9 @@ def _of_namesakes(pair: _Pair) -> float:
 
 def _of_retitled(pair: _Pair) -> float:
     first, second = pair.titles
-    title = min(pair.title + 0.2 * (first.name == second.name != ""), 1)
-    title = (
-        max(title, 0.8) if first.key == second.name or second.key == first.name else title
-    )  # Cut at its colon
+    title = first.agreement(second)
     if pair.abstract is None:
-        score, needed, leeway = title, _titles_needed(pair), 0.2 if pair.fewer else 0.1
+        score, needed, leeway = title, _titles_needed(pair), 0.2 if pair.fewer else 0.15
         is_suspect = not -2 <= pair.years_later <= 0 and pair.title < 0.9
     else:
         score, leeway = pair.abstract + title / 3, 0.14
@@ -194,13 +148,15 @@ def _of_retitled(pair: _Pair) -> float:
 
 def _titles_needed(pair: _Pair) -> float:
     """Without abstracts. A group writes many papers on one subject, so its names alone settle nothing."""
+    first, second = pair.titles
     if pair.team is None:
         return 0.95
     if pair.shared < 2 or pair.team < 0.6:
         return 0.85
     if pair.is_announced and pair.team >= 0.8:
-        return 0.3
-    first, second = pair.titles
+        return 0.15 if pair.team == 1 and pair.shared >= 5 else 0.3
+    if first.name == second.name != "" and pair.team == 1 and pair.shared >= 3:
+        return 0.45
     if first.name and second.name and first.name != second.name and pair.shared < 7:
         return 0.7 if pair.shared >= 4 else 0.85
     if pair.team < 1 or pair.shared < 3:
@@ -213,20 +169,3 @@ def _announces(preprint: Profile, published: Profile) -> bool:
     venue = published.paper.venue
     is_preprint = preprint.paper.id.startswith("arxiv:")
     return bool(is_preprint and said and venue and set(named_in(venue)[:1]) & set(named_in(said)))
-
-
-def _overlap(some: frozenset[str], others: frozenset[str]) -> float | None:
-    return 2 * _weight(some & others) / (_weight(some) + _weight(others)) if some and others else None
-
-
-def _weight(terms: frozenset[str]) -> float:
-    return len(terms) - (1 - _COMMON_WEIGHT) * len(terms & _COMMON_STEMS)
-
-
-@lru_cache(maxsize=2**16)
-def _stem(word: str) -> str:
-    """Crude, and enough for 'poisoned' to meet 'poisoning'."""
-    return _ENDING.sub("", word)[:8] if word.isalpha() else word
-
-
-_COMMON_STEMS = frozenset(map(_stem, _COMMON))
