@@ -44,7 +44,7 @@ def status_changes(vedette):
         *(
             (each, "arxiv:2402.06363")
             for each in (
-                "2402.06363v2",
+                "2402.06363v2\u200b",
                 "arXiv:2402.06363v2 [cs.CR]",
                 "arXiv preprint arXiv:2402.06363, 2024.",
                 "<https://arxiv.org/pdf/2402.06363v1.pdf#page=3>",
@@ -109,7 +109,13 @@ def test_a_wrong_top_hit_is_not_the_publication(vedette, providers, held):
 def test_a_title_a_name_and_a_page_each_lead_to_the_work(vedette, providers, server):
     providers["dblp"] = dblp_page(dblp_hit(title="Another Paper Altogether", key="conf/uss/X"), dblp_hit())
     server.routes["/paper"] = f'<html><head><meta name="citation_title" content="{TITLE}"></head></html>'
-    for asked in (TITLE.upper(), "moatguard", f"{server.url}/paper"):
+    for asked in (
+        TITLE.upper(),
+        "moatguard",
+        f"A. First et al. {TITLE}. In USENIX Security, 2026.",
+        TITLE[:-10],
+        f"{server.url}/paper",
+    ):
         assert vedette.json("resolve", asked)["id"] == "https://dblp.org/rec/conf/uss/First26"
 
 

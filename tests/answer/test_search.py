@@ -244,6 +244,18 @@ def test_web_hits_come_last_have_no_status_and_are_not_saved(vedette, providers,
     assert list(vedette.export()) == [ARXIV, "doi:10.5555/journal.2"]
 
 
+def test_front_matter_is_no_paper_and_a_titles_formula_survives_in_bibtex(vedette, providers):
+    formula = published(title=['RETRACTED: $\\alpha$-Robust "Agents" $\\input{x}$ \u0418\u0418'])
+    providers["crossref"] = crossref_page(crossref_work(title=["Message from the Chairs"]), formula)
+    (entry,) = bibtexparser.parse_string(vedette("search", "agents", "--format", "bibtex").stdout).entries
+    assert (
+        "{\\alpha}-Robust" in entry["title"]
+        and "\u0418" in entry["title"]
+        and "\\input" not in entry["title"]
+    )
+    assert entry["note"].startswith("Retracted")
+
+
 def test_fetched_text_stays_text_in_every_format(vedette, providers):
     title = '=cmd() } \\input{x} 100% Prompt, "Injection" \x1b[31mé'
     authors = [{"given": "Zoë", "family": "van der First"}, {"name": "Search and Rescue"}]

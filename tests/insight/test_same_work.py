@@ -86,10 +86,8 @@ def test_the_doi_of_the_authors_other_paper_is_only_a_suggestion():
         publication(authors=TEAM, title="Fuzzing Kernels"),
     )
     unrelated = " ".join(f"kernel{n}" for n in range(30))
-    assert [verdict(claiming, other | {"abstract": each}) for each in ("", unrelated)] == [
-        "joined",
-        "doubtful",
-    ]
+    variants = ({}, {"abstract": unrelated}, {"year": 2019})
+    assert [verdict(claiming, other | each) for each in variants] == ["joined", "doubtful", "doubtful"]
     assert (
         verdict(claiming, other, preprint("2501.00009", "Fuzzing Kernels", authors=TEAM, abstract=""))
         == "apart"
@@ -112,6 +110,11 @@ def test_a_refused_match_does_not_stand_in_the_way_of_the_right_one():
 def test_a_withdrawal_from_arxiv_is_not_hidden_by_a_rejected_submission():
     (work,) = works(preprint(comment="This paper has been withdrawn"), publication(status="rejected"))
     assert (work.strongest.id, work.strongest.current.withdrawn) == (ARXIV, True)
+
+
+def test_an_earlier_rejection_does_not_make_a_new_preprint_old():
+    (work,) = works(preprint(), publication(status="rejected", year=2025))
+    assert work.date.iso() == "2026-01-05"
 
 
 def test_the_title_of_an_earlier_version_still_matches(ledger):
@@ -157,6 +160,15 @@ def test_papers_that_all_share_a_team_and_a_subject_are_not_all_compared(monkeyp
         ),
         ("Advances in Neural Information Processing Systems 37", "NeurIPS", "nips"),
         ("IEEE Trans. Inf. Forensics Secur.", "TIFS", "tifs"),
+        ("Findings of the Association for Computational Linguistics: ACL 2025", "ACL Findings", "acl"),
+        ("Proceedings of the Thirty-Ninth AAAI Conference on Artificial Intelligence", "AAAI", "aaai"),
+        (
+            "62nd Annual Meeting of the Association for Computational Linguistics (Volume 1: Long Papers)",
+            "ACL",
+            "acl",
+        ),
+        ("CCS Chemistry", "CCS Chemistry", "ccs chemistry"),
+        ("Symposium on Security and Privacy in Games", "Symposium on Security and Privacy in Games", "games"),
         ("AISec@CCS", "AISec@CCS", "aisec"),
         ("Computers & Security", "Computers & Security", "computers security"),
     ],

@@ -9,14 +9,21 @@ from urllib.parse import quote
 
 from vedette.answer.entry import Entry
 from vedette.insight.people import people, without_accents
+from vedette.insight.standing import notices
 from vedette.schema.observation import Imprint
 from vedette.schema.vocabulary import REVIEWED, Form, Status
 
 _COLUMNS = (
     *("id", "title", "evidence_status", "status_basis", "withdrawn", "retracted", "venue", "year"),
-    *("authors", "doi", "arxiv", "url", "families", "providers", "held"),
+    *("authors", "doi", "arxiv", "url", "families", "providers", "held", "notices"),
 )
 _PARTICLES = {"van", "von", "de", "der", "den", "del", "della", "di", "da", "dos", "le", "la"}
+_GROUP = re.compile(r"\b(and|team|group|consortium|collaboration|institute|lab)\b", re.I)
+_MATH = re.compile(r"\$[^$]*\\[^$]*\$")
+# Letters of other scripts stay as they are, since their macros need packages.
+_ENCODED = re.compile(r"[{}]|[^{}\u0400-\u1fff\u2c00-\U0010ffff]+")
+# BibTeX counts even an escaped brace.
+_BRACES = {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
 _CSL_TYPES = {"article": "article-journal", "inproceedings": "paper-conference", "misc": "article"}
 
 
@@ -86,7 +93,8 @@ def _imprint(entry: Entry) -> Imprint:
 
 def _note(entry: Entry) -> str | None:
     is_preprint = entry.work.status == Status.PREPRINT
-    return ". ".join(filter(None, ((entry.flag or "").capitalize(), "Preprint" * is_preprint))) or None
+    said = notices(entry.work) or [(entry.flag or "").capitalize()]
+    return ". ".join(filter(None, ("Preprint" * is_preprint, *said))) or None
 
 
 def _fields(entry: Entry) -> dict[str, str | None]:
@@ -111,28 +119,35 @@ def _fields(entry: Entry) -> dict[str, str | None]:
         "title": f"{{{_latex(entry.title)}}}",  # The inner braces keep its capitals.
         "author": " and ".join(map(_bibtex_name, entry.authors)),
         **{name: _latex(value) for name, value in worded.items() if value},
-        **{name: quote(value, safe="/:?=&%#+,;()@~") for name, value in literal.items() if value},
+        **{name: quote(value, safe="/:?=&%#+,;()@~<>[]") for name, value in literal.items() if value},
     }
 
 
 def _latex(text: str) -> str:
+    """A title's own LaTeX is first read into plain characters, so that none of it is ever run."""
+    from pylatexenc.latex2text import LatexNodes2Text
     from pylatexenc.latexencode import unicode_to_latex
 
-    # BibTeX counts even an escaped brace, so those are spelt out.
-    parts = (
-        {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}.get(part)
-        or unicode_to_latex(part, unknown_char_warning=False)
-        for part in re.split("([{}])", text)
+    def as_characters(math: re.Match[str]) -> str:
+        try:
+            return str(LatexNodes2Text().latex_to_text(math[0]))
+        except Exception:  # It raises whatever a malformed formula leads to.
+            return math[0]
+
+    plain = re.sub(r'(?<!\w)"(?=\w)', "“", _MATH.sub(as_characters, text))
+    return _ENCODED.sub(
+        lambda part: _BRACES.get(part[0]) or unicode_to_latex(part[0], unknown_char_warning=False), plain
     )
-    return "".join(parts)
 
 
 def _bibtex_name(author: str) -> str:
-    is_ambiguous = re.search(r"\band\b", author, re.I) or author.count(",") > 1 or author.endswith(",")
+    is_ambiguous = _GROUP.search(author) or author.count(",") > 1 or author.endswith(",")
     return f"{{{_latex(author)}}}" if is_ambiguous else _latex(author)
 
 
 def _name_parts(author: str) -> dict[str, str]:
+    if _GROUP.search(author):
+        return {"literal": author}
     family, comma, given = author.partition(", ")
     if comma:
         return {"family": family, "given": given}

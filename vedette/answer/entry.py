@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vedette.insight.identity import Work, origin
-from vedette.insight.standing import basis, is_retracted, notices, unconfirmed
+from vedette.insight.standing import basis, flag, is_retracted, notices, unconfirmed
 from vedette.schema.observation import Evidence
 from vedette.schema.venues import short_name
 from vedette.schema.vocabulary import Family, Form, Status
@@ -51,9 +51,7 @@ class Entry:
 
     @property
     def flag(self) -> str | None:
-        return (
-            "retracted" if is_retracted(self.work) else "withdrawn" if self.cited.current.withdrawn else None
-        )
+        return "retracted" if is_retracted(self.work) else flag(self.cited)
 
     def named(self, scheme: str) -> str | None:
         """Its arXiv id or DOI. The DOI is that of the version cited."""

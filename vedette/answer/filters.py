@@ -38,7 +38,8 @@ class Wanted:
             return False
         if query.years and entry.year not in query.years:
             return False
-        venues = (str(each.current.venue) for each in work.members if appeared_at(each))
+        venues = [str(each.current.venue) for each in work.members if appeared_at(each)]
+        venues += ["arXiv"] * bool(entry.named("arxiv"))
         if query.venue and not any(is_at(venue, query.venue) for venue in venues):
             return False
         if query.any_of and not Phrases((each, each) for each in query.any_of).occurs_in(words_of(work)):

@@ -1,5 +1,6 @@
 """Which paper is meant by what someone pasted."""
 
+import re
 import time
 from textwrap import shorten
 
@@ -17,8 +18,10 @@ from vedette.sources.scholarly.lists import VENUES, as_record
 from vedette.sources.scholarly.query import Answer, Sought
 
 _PAGE_SECONDS = 10
-# How close a title is: the very one, the name that heads it, or else the share of its words
-_SAME, _NAMED, _CLOSE, _WORTH_NAMING = 2, 1.5, 0.85, 0.3
+_CITATION = re.compile(r"etal|(19|20)\d\d")  # In what is left of it without the title
+# How close a title is: the very one, the name that heads it, within a citation or cut short,
+# or else the share of its words
+_SAME, _NAMED, _PART, _CLOSE, _WORTH_NAMING = 2, 1.5, 1.2, 0.85, 0.3
 
 
 class NotFound(VedetteError):
@@ -89,4 +92,9 @@ def _by_title(trail: Trail, title: str) -> str:
 def _closeness(asked: Title, title: Title) -> float:
     if asked.key in (title.key, title.name):
         return _SAME if asked.key == title.key else _NAMED
+    is_cited = (
+        title.length >= 5 and title.key in asked.key and _CITATION.search(asked.key.replace(title.key, " "))
+    )
+    if is_cited or (asked.length >= 5 and title.key.startswith(asked.key)):
+        return _PART
     return min(asked.overlap(title), _WORTH_NAMING) if asked.is_sequel_to(title) else asked.overlap(title)

@@ -114,7 +114,7 @@ def _missed(trail: Trail, cause: str) -> Resolution:
     if silent := [each.provider for each in providers if each.outcome.is_shortfall]:
         cause += f". That may not be the last word: {', '.join(silent)} did not answer in full"
     elif any(each.error == OFFLINE for each in providers):
-        cause += ". VEDETTE_OFFLINE is set, so no remote provider was asked"
+        cause += ". VEDETTE_OFFLINE is set, so not every provider was asked"
     return Resolution(providers, miss=cause)
 
 

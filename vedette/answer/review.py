@@ -10,6 +10,7 @@ from vedette.ledger import evidence, reviews
 from vedette.ledger.evidence import Judged
 from vedette.schema.judgement import Join
 from vedette.schema.observation import Evidence
+from vedette.schema.vocabulary import Form
 from vedette.sources.formats.pasted import pasted_id
 
 
@@ -54,6 +55,8 @@ def rule(workspace: pipeline.Workspace, names: list[str], same: bool, note: str 
             raise VedetteError(f"{one.id} is joined to nothing; to refuse a suggestion, name both documents")
         if one.id in (each.id for each in others):
             raise UsageError(f"both names are {one.id}; give two documents")
+        if same and len({each.current.form == Form.ADVISORY for each in (one, *others)}) > 1:
+            raise UsageError("an advisory can be one work only with another advisory")
         for other in others:
             reviews.add_ruling(connection, one, other, same, note)
     pipeline.judge(workspace)

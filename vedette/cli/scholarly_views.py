@@ -9,13 +9,13 @@ from vedette.answer.review import Suggestion
 from vedette.answer.search import Results
 from vedette.cli.output import print_json, print_lines, print_table, print_text, say
 from vedette.cli.session import note
-from vedette.insight.standing import basis, notices, unconfirmed
+from vedette.insight.standing import basis, flag, notices, unconfirmed
 from vedette.schema.dates import to_the_minute
 from vedette.schema.observation import Evidence
 from vedette.schema.results import OFFLINE, Tally
 from vedette.schema.review import Ruling
 from vedette.schema.text import counted, some_of
-from vedette.schema.vocabulary import REVIEWED, Outcome, Status
+from vedette.schema.vocabulary import REVIEWED, Outcome
 from vedette.sources.scholarly.query import Answer
 
 
@@ -33,6 +33,8 @@ def print_results(results: Results, shape: str, saved: Tally | None) -> None:
     note_providers(results.providers, briefly=shape != "table")
     if saved:
         note(f"Saved: {saved.new:,} new, {saved.revised:,} revised, {saved.unchanged:,} already held.")
+        if any(not entry.held for entry in results.entries):
+            note("Leads from the web or a list are not saved; `vedette resolve --save ID` fetches one.")
 
 
 def note_providers(answers: list[Answer], briefly: bool = False) -> None:
@@ -52,11 +54,10 @@ def note_providers(answers: list[Answer], briefly: bool = False) -> None:
 
 def print_resolution(found: Resolution, entry: Entry) -> None:
     work = entry.work
-    flag = f"{entry.flag.upper()}; " if entry.flag else ""
     say(entry.title, bold=True)
     print_lines(
         [
-            ("Status", f"{flag}{work.status}: {basis(entry.cited)}{_caveat(found, entry)}"),
+            ("Status", f"{_flagged(entry.flag)}{work.status}: {basis(entry.cited)}{_caveat(found, entry)}"),
             *(("Notice", each) for each in notices(work)),
             *(("Claimed", f"{each}; not confirmed") for each in unconfirmed(work)),
             ("Authors", some_of(list(entry.authors), 8)),
@@ -133,11 +134,8 @@ def _short(venue: str | None, most: int = 22) -> str | None:
 
 
 def _remarks(entry: Entry) -> list[str]:
-    is_unexplained = (
-        entry.work.status not in REVIEWED and entry.cited.current.venue and entry.cited.current.comment
-    )
-    hints = (f"Not confirmed: {each}" for each in unconfirmed(entry.work)[:1])
-    return [*notices(entry.work), *([basis(entry.cited).capitalize()] if is_unexplained else []), *hints]
+    stage = [f"Not accepted: {basis(entry.cited)}"] if entry.cited.current.is_submission else []
+    return [*notices(entry.work), *stage, *(f"Not confirmed: {each}" for each in unconfirmed(entry.work)[:1])]
 
 
 def _nothing_shown(results: Results) -> str:
@@ -159,7 +157,9 @@ def _caveat(found: Resolution, entry: Entry) -> str:
     if entry.work.status in REVIEWED or entry.flag:
         return ""
     silent = [each.provider for each in found.providers if each.outcome not in (Outcome.OK, Outcome.EMPTY)]
-    return ". No publication was found" + f", but {', '.join(silent)} could not be checked" * bool(silent)
+    return ". No publication was found" + f", but {', '.join(silent)} could not be checked in full" * bool(
+        silent
+    )
 
 
 def _kept(found: Resolution, entry: Entry) -> str:
@@ -172,16 +172,19 @@ def _print_record(record: Evidence, usual_title: str, prefix: str = "") -> None:
     current = record.current
     say()
     say(f"{prefix}{record.id}", bold=True)
-    is_submission = current.venue and current.comment and current.status == Status.PREPRINT
     print_lines(
         [
             ("Title", current.title * (current.title != usual_title)),
-            ("Status", f"{'WITHDRAWN; ' * current.withdrawn}{current.status}: {basis(record)}"),
-            ("Note", "" if is_submission or current.version else current.comment or ""),
+            ("Status", f"{_flagged(flag(record))}{current.status}: {basis(record)}"),
+            ("Note", "" if current.is_submission or current.version else current.comment or ""),
             ("Date", record.published.told() if record.published else "unknown"),
             ("Link", (current.url or "") * (current.url != record.id)),
         ]
     )
+
+
+def _flagged(word: str | None) -> str:
+    return f"{word.upper()}; " if word else ""
 
 
 def _version(version: Version) -> tuple[str, str]:

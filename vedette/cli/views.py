@@ -6,6 +6,7 @@ from vedette.answer.changes import changes
 from vedette.answer.document import Document
 from vedette.answer.revisions import Diff
 from vedette.cli.output import print_lines, print_table, say
+from vedette.insight.standing import flag
 from vedette.schema.dates import to_the_minute
 from vedette.schema.observation import Observation
 from vedette.schema.vocabulary import Depth, Form
@@ -40,12 +41,12 @@ def print_document(document: Document, full: bool) -> None:
         ("Also", ", ".join(name for name in evidence.identifiers if name != current.url)),
         (
             "Status",
-            ", ".join(filter(None, (current.status, current.venue, "WITHDRAWN" * current.withdrawn))),
+            ", ".join(filter(None, (current.status, current.venue, (flag(evidence) or "").upper()))),
         ),
         ("Date", evidence.published.told() if evidence.published else "unknown"),
         ("Link", current.url or ""),
         *(
-            ("Same work", f"{each.id} ({each.current.status}{bases.get(each.id, '')})")
+            ("Same work", f"{each.id} ({flag(each) or each.current.status}{bases.get(each.id, '')})")
             for each in document.same_work
         ),
         *(("Maybe", f"{each.other}: {each.why} (see `vedette review`)") for each in document.decision.doubts),

@@ -45,8 +45,12 @@ class Work:
 
     @property
     def date(self) -> Dated | None:
-        """When it first appeared. A vague date wins only if it is earlier on any reading."""
-        dates = [each.published for each in self.members if each.published]
+        """When it first appeared. A vague date wins only if it is earlier on any reading.
+
+        A submission that no venue accepted was seen by few, and does not make a new preprint old news.
+        """
+        announced = [each for each in self.members if not each.current.is_submission] or self.members
+        dates = [each.published for each in announced if each.published]
         real = [dated for dated in dates if dated.basis != "database"] or dates
         return min(real, key=lambda dated: (dated.iso() + "~", dated.doubt), default=None)
 

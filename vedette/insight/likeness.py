@@ -58,7 +58,8 @@ def credit(one: Profile, other: Profile) -> float:
         return 1
     if not pair.shared or ((pair.team or 0) < 0.5 and pair.title < 0.3):
         return 0
-    return _DOUBTFUL if pair.abstract is not None and pair.abstract < 0.2 and pair.title < 0.3 else 0.94
+    is_unlike = (pair.abstract is not None and pair.abstract < 0.2) or not -3 <= pair.years_later <= 1
+    return _DOUBTFUL if is_unlike and pair.title < 0.3 else 0.94
 
 
 class _Pair:
@@ -116,7 +117,7 @@ def _judge(pair: _Pair) -> Likeness | None:
 def _of_namesakes(pair: _Pair) -> float:
     title, is_next = pair.titles[0], pair.years_later in (-1, 0) and pair.has_preprint
     is_telling = title.length >= _SHORTEST_TITLE or (is_next and not title.is_commonplace)
-    if (pair.team or 0) >= 0.3:
+    if (pair.team or 0) >= (0.6 if pair.abstract is not None and pair.abstract < 0.15 else 0.3):
         return 0.99
     if (pair.abstract or 0) >= 0.6:
         return 0.985

@@ -27,6 +27,10 @@ def is_retracted(work: Work) -> bool:
     return any(map(_is_retracted, work.members))
 
 
+def flag(paper: Evidence) -> str | None:
+    return "retracted" if _is_retracted(paper) else "withdrawn" if paper.current.withdrawn else None
+
+
 def notices(work: Work) -> tuple[str, ...]:
     return tuple(_worded(member, notice) for member in work.members for notice in notices_of(member))
 
@@ -50,8 +54,8 @@ def basis(document: Evidence) -> str:
         return f"in {venue_and_year(document) or 'a reviewed venue'}, according to {by}"
     if current.status == Status.UNKNOWN:
         return f"known only from {by}, which does not settle it"
-    if current.venue and current.comment:
-        return f"{current.comment.lower()} at {venue_and_year(document)}"
+    if current.is_submission:
+        return f"{str(current.comment).lower()} at {venue_and_year(document)}"
     return (
         f"posted on {'arXiv' if document.id.startswith('arxiv:') else current.venue or 'a preprint server'}"
     )

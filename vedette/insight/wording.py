@@ -53,12 +53,13 @@ class Title:
         return min(self.overlap(other) + 0.2 * (self.name == other.name != ""), 1)
 
     def is_sequel_to(self, other: "Title") -> bool:
-        """Such as Part II, a reply, or a method's name with a suffix."""
+        """Such as Part II, a reply, a denial, or a method's name with a suffix."""
         shorter, longer = sorted((self.name, other.name), key=len)
         differing = self.terms ^ other.terms
         ends = {word for title in (self, other) for word in title.words[:1] + title.words[-1:]}
         is_marked = any(map(_NUMBER.fullmatch, differing)) or differing & ends & _ANSWERING
         is_renamed = shorter and shorter != longer and longer.startswith(shorter)
+        is_marked = is_marked or differing & {"not", "no", "cannot"}
         return bool(is_renamed or (is_marked and self.overlap(other) >= 0.6))
 
     @cached_property

@@ -129,6 +129,11 @@ class Observation(Value):
     notices: tuple[Notice, ...] = ()
     imprint: Imprint | None = None
 
+    @property
+    def is_submission(self) -> bool:
+        """Sent to a venue that has not accepted it. The comment then says how it stands."""
+        return self.status == Status.PREPRINT and bool(self.venue and self.comment)
+
     def content_hash(self) -> str:
         """Differs between two observations exactly when their meaning does."""
         affected = [

@@ -55,6 +55,13 @@ _FULL_NAMES = {
     "EMNLP": "Conference on Empirical Methods in Natural Language Processing",
     "ACL": "Annual Meeting of the Association for Computational Linguistics",
 }
+_FRAME = frozenset(
+    """acm advances and annual artificial association benchmarks cc computational conference cvf datasets
+    european findings for hlt human ieee in industry intelligence international joint language linguistics
+    long main meeting nations of on papers proceedings short sigsac sp symposium technologies the
+    track volume""".split()  # noqa: SIM905
+)
+_ORDINAL = re.compile(r"st|nd|rd|\w*th|\w+ty|first|second|third")
 _PATTERNS = {name: re.compile(rf"(?<!\w)(?:{pattern})(?![a-z])", re.I) for name, pattern in _NAMES.items()}
 # DBLP files workshops with conferences, and writes many as a bare acronym or as WORKSHOP@CONFERENCE.
 _WORKSHOP = re.compile(
@@ -83,9 +90,18 @@ def named_in(text: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def short_name(venue: str) -> str:
-    """A workshop keeps its own name, so that it is not taken for the conference that hosts it."""
-    known = [] if is_workshop(venue) else named_in(venue)
-    return known[0] + " Findings" * ("findings" in venue.lower()) if known else venue
+    """Any other venue keeps its own name, and so does a workshop of a known one."""
+    known = _known(venue)
+    return known + " Findings" * ("findings" in venue.lower()) if known else venue
+
+
+def _known(venue: str) -> str | None:
+    """Many venues have a name that holds another's, so nothing else of meaning may be left over."""
+    for name in named_in(venue):
+        rest = re.findall(r"[^\W\d_]+", _PATTERNS[name].sub(" ", venue).lower())
+        if all(word in _FRAME or _ORDINAL.fullmatch(word) for word in rest):
+            return name
+    return None
 
 
 def full_name(venue: str) -> str:
@@ -95,8 +111,8 @@ def full_name(venue: str) -> str:
 
 def is_at(venue: str, wanted: str) -> bool:
     """By a known venue's name in any spelling; otherwise by the words of `wanted`."""
-    if known := named_in(wanted.strip()):
-        return known[0] in named_in(venue)[:1]
+    if known := _known(wanted.strip()):
+        return known == _known(venue) or (is_workshop(venue) and known in named_in(venue))
     return set(meaning(wanted).split()) <= set(meaning(f"{venue} {short_name(venue)}").split())
 
 

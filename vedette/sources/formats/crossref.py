@@ -22,6 +22,12 @@ _INLINE_TAG = re.compile(
     r"</?(?:(?:jats|mml):[\w-]+|i|b|u|em|strong|sub|sup|scp|sc|tt|span|italic|bold|inline-formula|tex-math)"
     r"(?:\s+[\w:-]+=\"[^\"]*\")*\s*/?>"
 )
+_FRONT_MATTER = re.compile(
+    r"\W*(editorial board|(front|back) ?(matter|cover)|table of contents|author index|preface|foreword"
+    r"|message from|title page|copyright (page|notice)|(program|organizing) committee|issue information)\b",
+    re.I,
+)
+_RETRACTED = re.compile(r"(RETRACTED|WITHDRAWN)( ARTICLE)?:")  # Some publishers say so only in the title.
 _NOTICES: dict[str, NoticeKind] = {
     **dict.fromkeys(("retraction", "withdrawal", "removal"), "retraction"),
     **dict.fromkeys(("correction", "erratum", "corrigendum", "partial_retraction"), "correction"),
@@ -107,7 +113,7 @@ def _observation(work: _Work) -> Observation | None:
         venue=venue,
         comment=_what_else(work),
         published=_dated(work.issued),
-        withdrawn=any(each.kind == "retraction" for each in notices),
+        withdrawn=any(each.kind == "retraction" for each in notices) or bool(_RETRACTED.match(title)),
         notices=notices,
         imprint=Imprint(
             in_journal=work.type == "journal-article",
@@ -123,6 +129,8 @@ def _what_else(work: _Work) -> str | None:
     updated = (each.DOI for each in work.update_to if not each.type.startswith("new_"))
     if about := [doi for doi in updated if doi_id(doi) != doi_id(work.DOI)]:
         return f"A notice about {doi_id(about[0])}"
+    if _FRONT_MATTER.match("".join(work.title[:1])):
+        return "Not a paper: front matter"
     return None if work.type in PAPER_TYPES else f"Not a paper: Crossref types it '{work.type}'"
 
 

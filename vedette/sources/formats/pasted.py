@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from bs4 import BeautifulSoup
 
 from vedette.schema.identifiers import canonical_url
+from vedette.schema.text import one_line
 from vedette.sources.formats.papers import paper_id
 from vedette.sources.formats.semanticscholar import PAGE
 
@@ -27,7 +28,7 @@ _BARE_HOST = re.compile(r"(?:[\w-]+\.)+[a-z]{2,}/\S+", re.I)
 
 def pasted_id(raw: str) -> str | None:
     """An arXiv id, a DOI or failing those a canonical URL. None for words."""
-    text = raw.strip().strip("<>\"'“”‘’").rstrip(".,;")  # noqa: RUF001
+    text = one_line(raw).strip("<>\"'“”‘’").rstrip(".,;")  # noqa: RUF001
     text = text[1:-1] if text[:1] + text[-1:] in ("()", "[]") else text
     url = (
         canonical_url(f"https://{text}" if _BARE_HOST.fullmatch(text) else text) if " " not in text else None
