@@ -69,7 +69,8 @@ def recheck_due(workspace: pipeline.Workspace, limit: int) -> Recheck:
             if news := [each for each in _standing(found) if each not in _standing(work)]:
                 changes[name] = "; ".join(news)
             is_complete = _is_complete(trail.answers)
-            rechecks.record_turn(workspace.ledger, name, is_complete)
+            if any(each.outcome != Outcome.SKIPPED for each in trail.answers):
+                rechecks.record_turn(workspace.ledger, name, is_complete)
             checked += is_complete
             answers = summed([*answers, *trail.answers])
     return Recheck(checked, len(works) - checked, len(due) - len(works), changes, answers)

@@ -134,7 +134,8 @@ def _short(venue: str | None, most: int = 22) -> str | None:
 
 
 def _remarks(entry: Entry) -> list[str]:
-    stage = [f"Not accepted: {basis(entry.cited)}"] if entry.cited.current.is_submission else []
+    grounds = basis(entry.cited)
+    stage = [grounds[0].upper() + grounds[1:]] if entry.cited.current.is_submission else []
     return [*notices(entry.work), *stage, *(f"Not confirmed: {each}" for each in unconfirmed(entry.work)[:1])]
 
 

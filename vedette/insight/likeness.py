@@ -91,6 +91,7 @@ class _Pair:
         return preprint.year - published.year if preprint.year and published.year else 0
 
     def why(self) -> str:
+        first, second = self.titles
         is_former = any(
             title is not paper.titles[0] for title, paper in zip(self.titles, self.papers, strict=True)
         )
@@ -99,6 +100,7 @@ class _Pair:
             + " in an earlier version" * is_former,
             f"{self.shared} of {self.more} authors in common" if self.fewer else "no authors to compare",
             "no abstracts to compare" if self.abstract is None else f"abstracts {self.abstract:.0%} alike",
+            "the same name before the colon" * (not self.is_equal and first.name == second.name != ""),
             "the preprint names the venue" * self.is_announced,
         )
         return ", ".join(filter(None, reasons))
