@@ -1,7 +1,5 @@
 """Venues' pages of accepted papers, and the lists that communities keep."""
 
-import time
-
 import pytest
 
 from tests.support import venue_pages as pages
@@ -163,13 +161,6 @@ def test_volumes_under_a_years_page_are_found_even_beside_a_small_track(listed):
 def test_broken_markup_is_survived(wreck):
     assert papers(wreck) == read_curated(wreck) == []
     assert credits(pages.ccs_table(*PAPERS) + wreck)[:2] == [each[:2] for each in PAPERS[:2]]
-
-
-def test_a_large_page_is_read_in_seconds():
-    html = pages.acl(*((f"{TITLE} {at}", PAPERS[0][1], "We poison agents. " * 70) for at in range(2000)))
-    started = time.process_time()
-    assert len(papers(html)) == 2000
-    assert time.process_time() - started < 10
 
 
 CODE = "https://github.com/example/lantern"

@@ -1,44 +1,22 @@
-"""A venue's page of accepted papers, read by its layout: titles are set alike, and names follow them."""
+"""A venue's page of accepted papers, read by its layout, so that one method serves every venue."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from vedette.schema.identifiers import canonical_url
 from vedette.schema.text import Line, meaning
 from vedette.schema.value import Value
-from vedette.sources.formats.layout import INSTITUTION, TextLine, read_lines
+from vedette.sources.formats.layout import TextLine, read_lines
+from vedette.sources.formats.listed_titles import NO_PAPERS_BELOW, SIDE_KINDS, shape_of, signs, titles_among
 
-_SIDE_KINDS = r"workshop|poster|demo(nstration)?|tutorial|keynote|doctoral|invited talk|panel"
 _SIDE_HEADING = re.compile(
-    rf"\b({_SIDE_KINDS}|enigma|student (research|paper|abstract|session|track|forum))s?\b", re.I
+    rf"\b({SIDE_KINDS}|enigma|student (research|paper|abstract|session|track|forum))s?\b", re.I
 )
-_SIDE_TITLE = re.compile(rf"\[?({_SIDE_KINDS})( abstract| paper| address)?( ?[:\]]| [-–—] )", re.I)
+_SIDE_TITLE = re.compile(rf"\[?({SIDE_KINDS})( abstract| paper| address)?( ?[:\]]| [-–—] )", re.I)
 _ML_VENUE = re.compile(r"\b(neurips|nips|icml|iclr|colm|aistats|orals?|spotlights?)\b|accept \(", re.I)
-_NO_PAPERS_BELOW = re.compile(
-    r"(\S+ ){0,4}(committees?|chairs?|organi[sz]ers|reviewers|sponsors|(pc|committee) members"
-    r"|important dates|news|topics of interest|related links):?",
-    re.I,
-)
-_NO_TITLE = re.compile(
-    rf"(proceedings of|findings of the association|front ?matter|call for|session chair|list of accepted)\b.*"
-    rf"|(session|track|cycle|volume|day) ?([\dIVX]+[a-z]?\b|[a-z]?\d*:).*|.*:"
-    rf"|(\S+ ){{0,4}}(accepted papers|(conference|symposium|workshop) on)\b.*"
-    rf"|(\S+ ){{0,2}}(({_SIDE_KINDS})s?( session| track)?|papers"
-    r"|(summer|fall|spring|winter|first|second) cycle)"
-    r"|(\S+ ){1,2}['’]?(20)?\d\d|(paper )?titles?|authors?|abstract|(coffee |lunch )?break|lunch",
-    re.I,
-)
-_SITE_TALK = re.compile(
-    r"\b(coming soon|will be|to be announced|check back|not (yet|found)|please|click here|(uses?|accept) "
-    r"(all )?cookies|code of conduct|terms of|registration|deadline|contact us|sign (in|up)|skip to|back to"
-    r"|travel|visa|committee|20\d\d)\b|(policy|settings|information|grants|hotels?)$|^about ",
-    re.I,
-)
-_ANNOUNCEMENT = re.compile(r"\b(accepted|papers|proceedings|program(me)?|technical sessions)\b", re.I)
 _LINK_LABEL = re.compile(r"\W*((more|view|read) )?(details|more|paper|abstract|doi|pdf|arxiv)\W*", re.I)
 _LABELS = re.compile(r"(\W|pdf|paper|code|slides|video|bib|doi|arxiv|abstract|details)*+", re.I)
 _NUMBERING = re.compile(r"[(\[#]?\d{1,4}[.):\]]\s+")
@@ -75,12 +53,9 @@ class _Entry:
         return is_near and line.floor >= place.record_depth
 
 
-Shape = tuple[str, int, bool, bool, str]
-
-
 def read_accepted(html: str, url: str) -> AcceptedList:
     lines = [part for line in read_lines(html) for part in _parted(line)]
-    entries = list(_entries(lines, _titles(lines)))
+    entries = list(_entries(lines, titles_among(lines)))
     links = [_link(entry, url) for entry in entries]
     sharers = Counter(link for link, _ in set(zip(links, (e.title.text for e in entries), strict=True)))
     headings = " ".join({heading for entry in entries for heading in entry.headings})
@@ -132,112 +107,6 @@ def _parted(line: TextLine) -> list[TextLine]:
     return [lead, rest] if has_names or _LABELS.fullmatch(rest.text) else [line]
 
 
-def _shape(line: TextLine) -> Shape:
-    return line.place.tag, line.place.column, line.style.bold, bool(line.style.href), line.style.role
-
-
-def _titles(lines: list[TextLine]) -> set[TextLine]:
-    worded = [line for line in lines if line.text]
-    bylines = {
-        line: after for line, after in pairwise(worded) if _could_be_title(line) and _signs(after, line)
-    }
-    shapes: dict[Shape, list[TextLine]] = defaultdict(list)
-    for before, line in zip([None, *worded], worded, strict=False):
-        continues = before is not None and before.place == line.place and line.floor >= line.place.depth
-        if _could_be_title(line) and not (continues and before and _shape(before) == _shape(line)):
-            shapes[_shape(line)].append(line)
-    signed = _signed_titles(list(shapes.values()), bylines)
-    bare = _bare_titles(shapes)
-    if not any(_ANNOUNCEMENT.search(line.text) for line in worded if line.level):
-        # An article's own subheadings and bullets are a small part of its words.
-        least = sum(line.words for line in worded) / 4
-        bare = bare if sum(line.words for line in bare) >= least else set()
-    # A box of three award winners with their authors does not hide a long list without any.
-    return signed | bare if not signed or len(bare) >= max(10, 3 * len(signed)) else signed
-
-
-def _could_be_title(line: TextLine) -> bool:
-    return (
-        line.words <= 40
-        and line.place.tag != "th"
-        and any(map(str.isalpha, line.text))
-        and not _NO_TITLE.fullmatch(line.text)
-        and not _NO_PAPERS_BELOW.fullmatch(line.text)
-    )
-
-
-def _signs(line: TextLine, title: TextLine) -> bool:
-    is_set_apart = _shape(line) != _shape(title) or line.floor >= title.place.depth
-    return (
-        line.floor >= title.place.record_depth
-        and not 0 < line.level <= title.level
-        and bool(line.names if is_set_apart else line.is_surely_people)
-    )
-
-
-def _signed_titles(shapes: list[list[TextLine]], bylines: dict[TextLine, TextLine]) -> set[TextLine]:
-    """The lines of each shape that names mostly follow. Beside the likeliest shape, they must be sure."""
-    ranked = []
-    for members in shapes:
-        voters = [line for line in members if not line.is_surely_people]
-        signed = [line for line in voters if line in bylines and _is_worded_as_title(line, bylines[line])]
-        rivals = {line for line in members if line.words > 3 or line in bylines or line.names}
-        if signed and 2 * len(signed) >= len(rivals - {bylines[line] for line in signed}):
-            sure = sum(bylines[line].is_surely_people for line in signed)
-            ranked.append((len(signed), sure, sum(line.words for line in signed), members))
-    ranked.sort(key=lambda each: each[:3], reverse=True)
-    titles: set[TextLine] = set()
-    taken: set[TextLine] = set()
-    for count, sure, _, members in ranked:
-        if titles and 2 * sure < count:
-            continue
-        for line in members:
-            if line in taken or (line in bylines and bylines[line] in titles):
-                continue
-            if line in bylines:
-                titles.add(line)
-                taken.add(bylines[line])
-            elif _stands_alone(line) or (line.style.href and not line.is_surely_people):
-                titles.add(line)
-    return titles
-
-
-def _is_worded_as_title(line: TextLine, byline: TextLine) -> bool:
-    if line.words <= 4 and INSTITUTION.search(line.text.replace("AI", "")):
-        return False
-    if line.is_prose and not (line.style.bold or line.style.href or line.level or line.place.column):
-        return byline.is_surely_people and not _SITE_TALK.search(line.text)
-    return byline.is_surely_people or not (
-        line.names or line.level == 1 or line.words == 1 or _SITE_TALK.search(line.text)
-    )
-
-
-def _stands_alone(line: TextLine) -> bool:
-    """Whether it reads as a title with no authors to say so."""
-    return (
-        line.words >= (5 if line.level and not line.style.href else 3)
-        and line.level != 1
-        and not (line.names or _SITE_TALK.search(line.text))
-        and not (line.is_prose and not line.style.href)
-        and not (INSTITUTION.search(line.text.replace("AI", "")) and line.words < 7)
-    )
-
-
-def _bare_titles(shapes: dict[Shape, list[TextLine]]) -> set[TextLine]:
-    """The longest list, column or run of headings that is mostly titles."""
-    lists: dict[tuple[str, int], set[TextLine]] = defaultdict(set)
-    for (tag, column, is_bold, is_link, role), members in shapes.items():
-        is_listed = tag in ("li", "td", "dt") or members[0].level or role == "title"
-        titles = [line for line in members if _stands_alone(line)]
-        if not (is_listed or ((is_bold or is_link) and len(titles) > 2)):
-            continue
-        if len(titles) >= 10 and len(titles) >= 0.8 * len(members):  # Such a list vouches for its odd ones.
-            titles = [line for line in members if not line.is_surely_people]
-        if 2 * len(titles) >= len(members):
-            lists[tag, column].update(titles)
-    return max(lists.values(), key=lambda titles: sum(line.words for line in titles), default=set())
-
-
 def _entries(lines: list[TextLine], titles: set[TextLine]) -> Iterator[_Entry]:
     """Each title with the headings over it and the lines under it."""
     sections: list[tuple[int, int, str]] = []  # Level, depth of the element that it governs, text
@@ -258,12 +127,12 @@ def _entries(lines: list[TextLine], titles: set[TextLine]) -> Iterator[_Entry]:
             entry.below.append(line)
         else:
             entry = None
-    return (each for each in entries if not any(map(_NO_PAPERS_BELOW.fullmatch, each.headings[-1:])))
+    return (each for each in entries if not any(map(NO_PAPERS_BELOW.fullmatch, each.headings[-1:])))
 
 
 def _heading_level(line: TextLine, entry: _Entry | None) -> int:
     if entry and (
-        line.text.lower().strip(":") == "abstract" or (not entry.below and _signs(line, entry.title))
+        line.text.lower().strip(":") == "abstract" or (not entry.below and signs(line, entry.title))
     ):
         return 0
     is_set_as_one = line.style.bold or line.place.tag in ("caption", "summary", "th")
@@ -287,7 +156,7 @@ def _byline(below: list[TextLine]) -> list[TextLine]:
         return []
     first, byline = worded[0], worded[:1]
     for line in worded[1:]:
-        is_alike = _shape(line) == _shape(first) and line.floor >= first.place.depth - 1
+        is_alike = shape_of(line) == shape_of(first) and line.floor >= first.place.depth - 1
         if not is_alike or line.spans[0].style.raised:
             break
         is_one_per_line = line.place.column and len(first.names) == len(line.names) == 1
