@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from urllib.parse import urldefrag, urljoin, urlsplit
+from urllib.parse import urldefrag, urlsplit
 
 from vedette.schema.identifiers import canonical_url
 from vedette.schema.text import Line, meaning
 from vedette.schema.value import Value
 from vedette.sources.formats.layout import TextLine, read_lines
+from vedette.sources.formats.leads import absolute
 from vedette.sources.formats.listed_titles import NO_PAPERS_BELOW, SIDE_KINDS, shape_of, signs, titles_among
 
 _SIDE_HEADING = re.compile(
@@ -183,11 +184,8 @@ def _link(entry: _Entry, page: str) -> str | None:
 
 
 def _absolute(href: str, page: str) -> str | None:
-    try:
-        link = urljoin(page, href)
-        return link if href and canonical_url(link) not in (None, canonical_url(page)) else None
-    except ValueError:
-        return None
+    link = absolute(page, href)
+    return link if canonical_url(link) not in (None, canonical_url(page)) else None
 
 
 def _is_main(entry: _Entry, are_posters_main: bool) -> bool:

@@ -9,12 +9,10 @@ from vedette.schema.text import Line, meaning, one_line
 from vedette.schema.value import Value
 from vedette.sources.formats.layout import TextLine, read_lines
 from vedette.sources.formats.markdown import as_html
-from vedette.sources.formats.papers import paper_id
+from vedette.sources.formats.pasted import pasted_id
 
 _RENDERED = re.compile(r"\A\s*<(!doctype|html)|<(article|div) class=\"markdown-(body|heading)", re.I)
 _ADDRESS = re.compile(r"https?://[^\s<>\"\]]+|\barxiv: ?\d{4}\.\d{4,5}(?:v\d+)?|\bdoi: ?10\.\d+/\S+", re.I)
-_ARXIV_MIRROR = re.compile(r"https?://(www\.)?(huggingface\.co/papers|alphaxiv\.org/\w+)/")
-_DOI_PATH = re.compile(r"(?<=/)10\.\d{4,9}/\S+")
 _REPOSITORY = re.compile(
     r"https?://(?:www\.)?(?:github\.com|gitlab\.com|huggingface\.co)/"
     r"(?!papers/|user-attachments/|topics/|sponsors/)([\w.-]+(?:/[\w.-]+)?)",
@@ -133,13 +131,9 @@ def _papers(line: TextLine) -> list[tuple[str, str]]:
 
 
 def _paper_id(link: str) -> str | None:
-    address = _ARXIV_MIRROR.sub("", re.split(r"[?#]", link)[0])
-    if _IMAGE.search(address):
-        return None
-    doi = _DOI_PATH.search(address)
-    name = paper_id(re.sub(r"(\.pdf|/full|/abstract|/)$", "", doi[0]) if doi else address)
+    name = "" if _IMAGE.search(link) else pasted_id(link) or ""
     # Zenodo's DOIs are those of artifacts, or of the list itself.
-    return None if name and name.startswith("doi:10.5281/") else name
+    return name if name.startswith(("arxiv:", "doi:")) and not name.startswith("doi:10.5281/") else None
 
 
 def _own_names(text: str, lines: list[TextLine]) -> set[str]:

@@ -10,6 +10,7 @@ from vedette.schema.vocabulary import Status
 from vedette.sources.formats.papers import paper, paper_id, reviewed_status
 from vedette.sources.formats.wire import Wire
 
+FORUM = "https://openreview.net/forum?id="
 _IMPORTED = ("dblp.org/", "OpenReview.net/")
 _SOCIETIES = ("aclweb", "thecvf", "ACM", "IEEE", "colmweb", "auai")  # Their venues come second in an id.
 _ACCEPTED = re.compile(r"[\w./-]+/\d{4}/(Conference|Track/\w+|\w+_Track)|TMLR")
@@ -53,7 +54,7 @@ def parse_anything(record: dict[str, Any]) -> Observation | None:
     content, venue_id = note.content, note.content.venueid.value
     if not content.title.value.strip() or not venue_id:
         return None
-    page, shown = f"https://openreview.net/forum?id={note.id}", note.odate or note.pdate
+    page, shown = FORUM + note.id, note.odate or note.pdate
     year = re.search(r"/(\d{4})\b", venue_id)
     common: dict[str, Any] = {
         "title": content.title.value,

@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 
 from vedette.schema.identifiers import canonical_url
 from vedette.schema.text import one_line
+from vedette.sources.formats.openreview import FORUM
 from vedette.sources.formats.papers import paper_id
 from vedette.sources.formats.semanticscholar import PAGE
 
@@ -35,7 +36,7 @@ def pasted_id(raw: str) -> str | None:
     )
     if url and urlsplit(url).hostname in ("openreview.net", "www.openreview.net"):
         notes = parse_qs(urlsplit(url).query).get("id")
-        return f"https://openreview.net/forum?id={notes[0]}" if notes else url
+        return FORUM + notes[0] if notes else url
     if on_arxiv := _ARXIV.search(text):
         return paper_id(re.sub(r"^(\d{4})-", r"\1.", on_arxiv[1]))
     if doi := _DOI.search(unquote(text)):

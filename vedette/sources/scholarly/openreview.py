@@ -4,13 +4,11 @@ from typing import Any
 
 from vedette.schema.observation import Item
 from vedette.sources.fetching.replies import FetchError, Reply
-from vedette.sources.formats.openreview import parse_anything
+from vedette.sources.formats.openreview import FORUM, parse_anything
 from vedette.sources.scholarly import manners
 from vedette.sources.scholarly.line import Line, Provider
 from vedette.sources.scholarly.query import Query, Sought
 from vedette.sources.shapes import checked, json_object, parsed
-
-_FORUM = "https://openreview.net/forum?id="
 
 
 def notes_in(reply: Reply, is_first: bool = True) -> list[Any]:
@@ -29,7 +27,7 @@ def _by_title(line: Line, sought: Sought) -> list[Item]:
 
 
 def _by_ids(line: Line, ids: list[str]) -> list[Item]:
-    return line.look_up(line.url("/notes", id=ids[0].removeprefix(_FORUM)), _read)
+    return line.look_up(line.url("/notes", id=ids[0].removeprefix(FORUM)), _read)
 
 
 def _read(reply: Reply) -> list[Item]:
@@ -43,5 +41,5 @@ PROVIDER = Provider(
     _search,
     _by_title,
     _by_ids,
-    knows=(_FORUM,),
+    knows=(FORUM,),
 )
